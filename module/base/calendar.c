@@ -1,0 +1,129 @@
+#include "base/calendar.h"
+
+#include "base/buffer.h"
+#include "base/clock.h"
+
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <time.h>
+
+enum {
+    LONGEST_ZONE = 64
+};
+
+static void put_digits(char *out, int64_t value, int count)
+{
+    while (count-- > 0) {
+        out[count] = (char)('0' + value % 10);
+        value /= 10;
+    }
+}
+
+void calendar_rfc3339(int64_t when, char *out)
+{
+    time_t seconds = when;
+    struct tm utc = { 0 };
+
+    gmtime_r(&seconds, &utc);
+    /* By hand, because a list prints hundreds and strftime would be a tenth of its time. */
+    memcpy(out, "0000-00-00T00:00:00Z", RFC3339_LENGTH);
+    put_digits(out, utc.tm_year + 1900, 4);
+    put_digits(out + 5, utc.tm_mon + 1, 2);
+    put_digits(out + 8, utc.tm_mday, 2);
+    put_digits(out + 11, utc.tm_hour, 2);
+    put_digits(out + 14, utc.tm_min, 2);
+    put_digits(out + 17, utc.tm_sec, 2);
+}
+
+/* Appends "/" and the entry of the folder `path` that `name` spells, in any letter case. */
+static bool enter(struct buffer *path, const char *name)
+{
+    DIR *folder = opendir(buffer_text(path));
+    const struct dirent *entry = NULL;
+    bool found = false;
+
+    while (folder && !found && (entry = readdir(folder)))
+        found = entry->d_name[0] != '.' && strcasecmp(entry->d_name, name) == 0;
+    if (found)
+        buffer_format(path, "/%s", entry->d_name);
+    if (folder)
+        closedir(folder);
+    return found;
+}
+
+static bool is_zone_file(const char *path)
+{
+    FILE *file = fopen(path, "re");
+    char magic[4] = { 0 };
+
+    if (!file)
+        return false;
+    if (fread(magic, 1, sizeof magic, file) != sizeof magic)
+        magic[0] = '\0';
+    (void)fclose(file);
+    return memcmp(magic, "TZif", sizeof magic) == 0;
+}
+
+/* glibc takes any unknown name for UTC, so the zone's file must really be there. */
+const char *calendar_find_zone(struct arena *arena, const char *name)
+{
+    const char *root = getenv("TZDIR");
+    struct buffer path = { .arena = arena };
+    char *rest = arena_copy(arena, name);
+    size_t root_length;
+
+    if (strcasecmp(name, "UTC") == 0)
+        return "UTC";
+    /* These files follow the host, or count leap seconds. */
+    if (strlen(name) >= LONGEST_ZONE || strcasecmp(name, "localtime") == 0 ||
+        strncasecmp(name, "right/", strlen("right/")) == 0)
+        return NULL;
+    buffer_add_text(&path, root ? root : "/usr/share/zoneinfo");
+    root_length = path.length;
+    while (rest)
+        if (!enter(&path, strsep(&rest, "/")))
+            return NULL;
+    return is_zone_file(buffer_text(&path)) ? path.data + root_length + 1 : NULL;
+}
+
+static struct tm local_time(const char *zone, int64_t when)
+{
+    static char loaded[LONGEST_ZONE + 1];
+    time_t seconds = when;
+    struct tm local = { 0 };
+
+    if (!loaded[0] || strcmp(loaded + 1, zone) != 0) {
+        (void)snprintf(loaded, sizeof loaded, ":%s", zone);
+        setenv("TZ", loaded, 1);
+        tzset();
+    }
+    localtime_r(&seconds, &local);
+    return local;
+}
+
+const char *calendar_format(struct arena *arena, const char *zone, int64_t when,
+                            enum date_style style)
+{
+    struct tm local = local_time(zone, when);
+    char text[64] = "";
+
+    switch (style) {
+    case DATE_WITH_TIME:
+        (void)strftime(text, sizeof text, "%a %-d %b %H:%M %Z", &local);
+        break;
+    case DATE_SHORT:
+        (void)strftime(text, sizeof text, "%b %-d", &local);
+        break;
+    case DATE_LONG:
+        (void)strftime(text, sizeof text, "%-d %B %Y", &local);
+        break;
+    }
+    return arena_copy(arena, text);
+}
+
+int64_t calendar_day(const char *zone, int64_t when)
+{
+    return (when + local_time(zone, when).tm_gmtoff) / DAY;
+}

@@ -1,0 +1,31 @@
+/* Unix times as people and programs read them. */
+#ifndef SLIPWAY_BASE_CALENDAR_H
+#define SLIPWAY_BASE_CALENDAR_H
+
+#include "base/arena.h"
+
+#include <stdint.h>
+
+enum {
+    RFC3339_LENGTH = sizeof "2027-03-28T10:00:00Z" - 1
+};
+
+enum date_style {
+    DATE_WITH_TIME, /* Wed 21 Oct 12:00 EEST */
+    DATE_SHORT,     /* Oct 3 */
+    DATE_LONG,      /* 24 November 2026 */
+};
+
+/* Writes RFC3339_LENGTH characters and no NUL. */
+void calendar_rfc3339(int64_t when, char *out);
+
+/* The IANA zone that `name` means, in its own letter case; NULL if this host has no such zone. */
+const char *calendar_find_zone(struct arena *arena, const char *name);
+
+const char *calendar_format(struct arena *arena, const char *zone, int64_t when,
+                            enum date_style style);
+
+/* The zone's calendar day, as days since 1970. */
+int64_t calendar_day(const char *zone, int64_t when);
+
+#endif

@@ -1,0 +1,39 @@
+/* The operator's settings: a file of NAME = value lines, each overridable as SLIPWAY_<NAME>. */
+#ifndef SLIPWAY_BASE_CONFIG_H
+#define SLIPWAY_BASE_CONFIG_H
+
+#include "base/context.h"
+
+/* A text setting that is unset or empty is NULL. */
+struct config {
+    const char *path; /* the file that was read, or NULL */
+
+    const char *database_host;
+    int64_t database_port;
+    const char *database_socket;
+    const char *database_name;
+    const char *database_user;
+    const char *database_password;
+    const char *database_tls_ca; /* when set, TLS is required and verified against it */
+
+    const char *key_file;
+    const char *public_url; /* no trailing slash */
+    const char *allow_hosts; /* private hosts that may be called, separated by commas or spaces */
+    const char *clock_file;
+
+    const char *listen; /* the pool's Unix socket */
+    int64_t listen_mode;
+    int64_t workers;
+    int64_t worker_requests; /* a worker is recycled after this many */
+    int64_t tick_jobs;
+    int64_t tick_interval;     /* seconds between passes, as the timer or cron runs them */
+    int64_t writes_per_minute; /* 0 turns the limit off */
+};
+
+/* Reads the settings into cx->arena, which must outlive them. `program` is argv[0]. */
+bool config_load(struct ctx *cx, const char *program, struct config *config);
+
+/* The one maker of links: PUBLIC_URL followed by a path that starts with a slash. */
+const char *config_link(struct ctx *cx, const char *path);
+
+#endif

@@ -1,0 +1,54 @@
+/* Hashes, random names, passwords, and secrets kept under the key file. */
+#ifndef SLIPWAY_BASE_CRYPTO_H
+#define SLIPWAY_BASE_CRYPTO_H
+
+#include "base/context.h"
+
+enum {
+    DIGEST_SIZE = 20
+};
+
+/* All zeroes stands for "none". */
+struct digest {
+    unsigned char bytes[DIGEST_SIZE];
+};
+
+struct bytes {
+    const void *data;
+    size_t length;
+};
+
+/* Call once, before anything else here. */
+void crypto_start(void);
+
+/* One digest of several strings, whose boundaries count. NULL differs from "". */
+#define digest_of(...) \
+    digest_of_parts((const char *const[]){ __VA_ARGS__ }, \
+                    sizeof((const char *const[]){ __VA_ARGS__ }) / sizeof(const char *))
+struct digest digest_of_parts(const char *const *parts, size_t count);
+bool digest_equal(struct digest a, struct digest b);
+bool digest_is_set(struct digest digest);
+const char *digest_hex(struct arena *arena, struct digest digest);
+
+/* A quick 128-bit checksum in hex, to tell whether bytes changed. Not for secrets. */
+const char *crypto_checksum(struct arena *arena, struct bytes bytes);
+
+/* The prefix and 24 random letters and digits: 120 bits. */
+const char *crypto_random_id(struct arena *arena, const char *prefix);
+/* The prefix and 48 of them, for keys, tokens and links. Store only its digest. */
+const char *crypto_random_token(struct arena *arena, const char *prefix);
+uint32_t crypto_random_below(uint32_t limit);
+
+bool password_hash(struct ctx *cx, const char *password, const char **hash);
+/* Takes as long with a NULL hash, so that timing does not tell who has an account. */
+bool password_matches(const char *hash, const char *password);
+
+/* Makes KEY_FILE, readable by its owner only. Never replaces one. */
+bool key_file_create(struct ctx *cx);
+/* A digest of `text` that only the holder of the key file can make. */
+bool key_file_sign(struct ctx *cx, const char *purpose, const char *text, struct digest *signature);
+/* Encrypts `text`. It opens only for the same purpose, which ties it to its row. */
+bool key_file_seal(struct ctx *cx, const char *purpose, const char *text, struct bytes *sealed);
+bool key_file_open(struct ctx *cx, const char *purpose, struct bytes sealed, const char **text);
+
+#endif

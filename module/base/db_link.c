@@ -1,0 +1,250 @@
+/* The connection, its errors and its transactions. */
+#include "base/db_link.h"
+
+#include "base/clock.h"
+#include "base/config.h"
+#include "base/log.h"
+
+#include <errmsg.h>
+#include <mysqld_error.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    CONNECT_TIMEOUT_SECONDS = 5,
+    RETRY_AFTER_SECONDS = 5,
+    RERUN_DEADLINE_US = 15 * 1000 * 1000,
+    LONGEST_RERUN_PAUSE_US = 50 * 1000,
+    /* Numbers that only some servers' headers name. */
+    FAULT_CLUSTER_NOT_READY = 1047,
+    FAULT_CONNECTION_KILLED = 1927,
+    FAULT_IDLE_TOO_LONG = 4031,
+};
+
+/* The defaults of old hosts would cut text short or mangle emoji without a word. */
+static const char *const session_setup[] = {
+    "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
+    " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = 10"
+    " /*M! , wsrep_sync_wait = 1 */",
+    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+};
+
+struct db *db_open(const struct config *config)
+{
+    struct db *db = must_have(calloc(1, sizeof *db));
+
+    db->config = config;
+    return db;
+}
+
+void db_disconnect(struct db *db)
+{
+    if (!db->link)
+        return;
+    /* Link first, so that closing each statement costs no message. */
+    mysql_close(db->link);
+    for (size_t i = 0; i < STATEMENT_SLOTS; i++)
+        if (db->statements[i].handle)
+            mysql_stmt_close(db->statements[i].handle);
+    memset(db->statements, 0, sizeof db->statements);
+    db->statement_count = 0;
+    db->link = NULL;
+    db->bloated = false;
+}
+
+void db_close(struct db *db)
+{
+    db_disconnect(db);
+    free(db);
+}
+
+bool db_is_bloated(const struct db *db)
+{
+    return db->bloated;
+}
+
+bool db_note_fault(struct db *db, MYSQL_STMT *statement)
+{
+    db->fault = statement ? mysql_stmt_errno(statement) : mysql_errno(db->link);
+    (void)snprintf(db->fault_text, sizeof db->fault_text, "%s",
+                   statement ? mysql_stmt_error(statement) : mysql_error(db->link));
+    return false;
+}
+
+bool db_link_lost(const struct db *db)
+{
+    return db->fault == CR_SERVER_GONE_ERROR || db->fault == CR_SERVER_LOST ||
+           db->fault == ER_SERVER_SHUTDOWN || db->fault == FAULT_CONNECTION_KILLED ||
+           db->fault == FAULT_IDLE_TOO_LONG;
+}
+
+enum db_fault db_fault(const struct ctx *cx)
+{
+    switch (cx->db->fault) {
+    case ER_DUP_ENTRY:
+        return DB_FAULT_DUPLICATE;
+    case ER_NO_SUCH_TABLE:
+    case ER_BAD_FIELD_ERROR:
+        return DB_FAULT_SCHEMA;
+    case ER_TABLE_EXISTS_ERROR:
+    case ER_DUP_FIELDNAME:
+    case ER_DUP_KEYNAME:
+    case ER_CANT_DROP_FIELD_OR_KEY:
+        return DB_FAULT_ALREADY_APPLIED;
+    default:
+        return DB_FAULT_OTHER;
+    }
+}
+
+const char *db_fault_text(const struct ctx *cx)
+{
+    return cx->db->fault_text;
+}
+
+static bool report_unavailable(struct ctx *cx)
+{
+    log_line("database unavailable: %s", cx->db->fault_text);
+    db_disconnect(cx->db);
+    error_record(cx, E_UNAVAILABLE, NULL, "The database is not answering. Try again shortly.");
+    cx->error.retry_after = RETRY_AFTER_SECONDS;
+    return false;
+}
+
+bool db_report_fault(struct ctx *cx)
+{
+    unsigned fault = cx->db->fault;
+
+    if (fault == ER_LOCK_DEADLOCK || fault == ER_CHECKREAD || fault == ER_LOCK_WAIT_TIMEOUT)
+        return fail(cx, E_RERUN, "The database is too busy. Try again shortly.");
+    if (db_link_lost(cx->db) || fault == FAULT_CLUSTER_NOT_READY || fault == ER_QUERY_INTERRUPTED)
+        return report_unavailable(cx);
+    if (db_fault(cx) == DB_FAULT_SCHEMA) {
+        error_record(cx, E_UNAVAILABLE, NULL,
+                     "The database's tables are not the ones that this Slipway needs. Run "
+                     "`slipway migrate`.");
+        cx->error.retry_after = RETRY_AFTER_SECONDS;
+        return false;
+    }
+    /* The message of a duplicate quotes the value, which may be someone's. */
+    if (db_fault(cx) == DB_FAULT_OTHER)
+        log_line("database error %u: %s", fault, cx->db->fault_text);
+    return fail(cx, E_INTERNAL, "The database refused a statement (error %u).", fault);
+}
+
+/* Set outright, because the client libraries' defaults differ and some fall back silently. */
+static void set_tls(MYSQL *link, const char *authority)
+{
+#ifdef MARIADB_PACKAGE_VERSION
+    my_bool required = authority != NULL;
+
+    mysql_options(link, MYSQL_OPT_SSL_ENFORCE, &required);
+    mysql_options(link, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &required);
+#else
+    unsigned mode = authority ? SSL_MODE_VERIFY_IDENTITY : SSL_MODE_DISABLED;
+    bool ask_for_key = true;
+
+    mysql_options(link, MYSQL_OPT_SSL_MODE, &mode);
+    mysql_options(link, MYSQL_OPT_GET_SERVER_PUBLIC_KEY, &ask_for_key);
+#endif
+    if (authority)
+        mysql_options(link, MYSQL_OPT_SSL_CA, authority);
+}
+
+bool db_connect(struct ctx *cx)
+{
+    struct db *db = cx->db;
+    const struct config *config = db->config;
+    unsigned timeout = CONNECT_TIMEOUT_SECONDS;
+    unsigned off = 0;
+    bool ready;
+
+    if (db->link)
+        return true;
+    /* What the lost transaction did is gone: the rest must not run outside it. */
+    if (db->in_transaction)
+        return report_unavailable(cx);
+    db->link = must_have(mysql_init(NULL));
+    mysql_options(db->link, MYSQL_OPT_CONNECT_TIMEOUT, &timeout);
+    mysql_options(db->link, MYSQL_OPT_LOCAL_INFILE, &off);
+    mysql_options(db->link, MYSQL_SET_CHARSET_NAME, "utf8mb4");
+    set_tls(db->link, config->database_tls_ca);
+    ready = mysql_real_connect(db->link, config->database_socket ? NULL : config->database_host,
+                               config->database_user, config->database_password,
+                               config->database_name, (unsigned)config->database_port,
+                               config->database_socket, CLIENT_FOUND_ROWS) != NULL;
+    for (size_t i = 0; ready && i < COUNT_OF(session_setup); i++)
+        ready = mysql_query(db->link, session_setup[i]) == 0;
+    return ready || db_note_fault(db, NULL) || report_unavailable(cx);
+}
+
+bool db_execute_text(struct ctx *cx, const char *sql)
+{
+    return db_connect(cx) && (mysql_query(cx->db->link, sql) == 0 ||
+                              db_note_fault(cx->db, NULL) || db_report_fault(cx));
+}
+
+bool db_begin(struct ctx *cx)
+{
+    struct db *db = cx->db;
+
+    /* An idle link may have gone away unnoticed. */
+    if (!db->link || mysql_query(db->link, "BEGIN") != 0) {
+        db_disconnect(db);
+        if (!db_execute_text(cx, "BEGIN"))
+            return false;
+    }
+    db->in_transaction = true;
+    return true;
+}
+
+static bool attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    struct db *db = cx->db;
+    bool done = work(cx, argument);
+
+    if (!db->in_transaction)
+        return done;
+    done = done && db_execute_text(cx, "COMMIT");
+    if (!done && db->link && mysql_rollback(db->link) != 0)
+        db_disconnect(db);
+    db->in_transaction = false;
+    return done;
+}
+
+bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    int64_t deadline = clock_elapsed_us() + RERUN_DEADLINE_US;
+    uint32_t pause = 500;
+
+    while (!attempt_once(cx, work, argument)) {
+        if (cx->error.code != E_RERUN)
+            return false;
+        if (clock_elapsed_us() > deadline) {
+            cx->error.retry_after = RETRY_AFTER_SECONDS;
+            return false;
+        }
+        (void)error_take(cx);
+        clock_sleep_us(crypto_random_below(pause));
+        if (pause < LONGEST_RERUN_PAUSE_US)
+            pause *= 2;
+    }
+    return true;
+}
+
+struct transaction {
+    bool (*work)(struct ctx *, void *);
+    void *argument;
+};
+
+static bool begin_and_work(struct ctx *cx, void *argument)
+{
+    const struct transaction *transaction = argument;
+
+    return db_begin(cx) && transaction->work(cx, transaction->argument);
+}
+
+bool db_transact(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    return db_attempt(cx, begin_and_work, &(struct transaction){ work, argument });
+}

@@ -1,0 +1,37 @@
+/* What db.c and db_link.c share. Nothing else includes this. */
+#ifndef SLIPWAY_BASE_DB_LINK_H
+#define SLIPWAY_BASE_DB_LINK_H
+
+#include "base/db.h"
+
+#include <mysql.h>
+
+enum {
+    STATEMENT_SLOTS = 512 /* well above the number of SQL literals in the program */
+};
+
+struct db {
+    const struct config *config;
+    MYSQL *link;
+    struct {
+        const char *sql;
+        MYSQL_STMT *handle;
+    } statements[STATEMENT_SLOTS];
+    size_t statement_count;
+    bool in_transaction;
+    bool bloated;
+    int64_t matched;
+    int64_t inserted_id;
+    unsigned fault;
+    char fault_text[MYSQL_ERRMSG_SIZE];
+};
+
+bool db_connect(struct ctx *cx);
+/* Keeps the error of `statement`, or of the link when that is NULL. Always false. */
+bool db_note_fault(struct db *db, MYSQL_STMT *statement);
+/* Turns the kept error into the request's. Always false. */
+bool db_report_fault(struct ctx *cx);
+/* Whether the kept error says that the link is gone. */
+bool db_link_lost(const struct db *db);
+
+#endif

@@ -1,0 +1,12 @@
+libslipway_a_SOURCES += module/base/arena.c module/base/arena.h
+libslipway_a_SOURCES += module/base/buffer.c module/base/buffer.h
+libslipway_a_SOURCES += module/base/calendar.c module/base/calendar.h
+libslipway_a_SOURCES += module/base/clock.c module/base/clock.h
+libslipway_a_SOURCES += module/base/context.c module/base/context.h
+libslipway_a_SOURCES += module/base/crypto.c module/base/crypto.h
+libslipway_a_SOURCES += module/base/json.c module/base/json.h
+libslipway_a_SOURCES += module/base/json_writer.c module/base/json_writer.h
+libslipway_a_SOURCES += module/base/log.c module/base/log.h
+libslipway_a_SOURCES += module/base/strings.c module/base/strings.h
+libslipway_a_SOURCES += module/base/config.h
+libslipway_a_SOURCES += module/base/db.c module/base/db.h module/base/db_link.c module/base/db_link.h

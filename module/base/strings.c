@@ -1,0 +1,104 @@
+#include "base/strings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <utf8proc.h>
+
+bool string_equal(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+bool string_starts_with(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+char *string_trim(struct arena *arena, const char *text)
+{
+    size_t length;
+
+    while (isspace((unsigned char)*text))
+        text++;
+    length = strlen(text);
+    while (length > 0 && isspace((unsigned char)text[length - 1]))
+        length--;
+    return arena_copy_n(arena, text, length);
+}
+
+char *string_lower(struct arena *arena, const char *text)
+{
+    char *lower = arena_copy_n(arena, text, strlen(text));
+
+    for (char *letter = lower; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return lower;
+}
+
+int string_index(const char *const *names, const char *text)
+{
+    for (int i = 0; names[i]; i++)
+        if (strcasecmp(names[i], text) == 0)
+            return i;
+    return -1;
+}
+
+bool string_to_integer(const char *text, int64_t *value)
+{
+    char *end;
+
+    if (!isdigit((unsigned char)text[text[0] == '-']))
+        return false;
+    errno = 0;
+    *value = strtoll(text, &end, 10);
+    return *end == '\0' && errno == 0;
+}
+
+size_t utf8_valid_length(const char *bytes, size_t length)
+{
+    const utf8proc_uint8_t *text = (const utf8proc_uint8_t *)bytes;
+    size_t at = 0;
+
+    while (at < length) {
+        utf8proc_int32_t code_point;
+        utf8proc_ssize_t size =
+            text[at] < 0x80
+                ? 1
+                : utf8proc_iterate(text + at, (utf8proc_ssize_t)(length - at), &code_point);
+
+        if (size < 0)
+            break;
+        at += (size_t)size;
+    }
+    return at;
+}
+
+static bool starts_character(char byte)
+{
+    return ((unsigned char)byte & 0xC0) != 0x80;
+}
+
+size_t utf8_count(const char *text)
+{
+    size_t count = 0;
+
+    for (; *text; text++)
+        count += starts_character(*text);
+    return count;
+}
+
+const char *utf8_excerpt(struct arena *arena, const char *text, size_t characters)
+{
+    for (const char *end = text; *end; end++)
+        if (starts_character(*end) && characters-- == 0)
+            return arena_format(arena, "%.*s…", (int)(end - text), text);
+    return text;
+}
+
+size_t utf8_encode(int32_t code_point, char *out)
+{
+    return (size_t)utf8proc_encode_char(code_point, (utf8proc_uint8_t *)out);
+}

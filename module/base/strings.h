@@ -1,0 +1,30 @@
+/* Small questions about UTF-8 strings. */
+#ifndef SLIPWAY_BASE_STRINGS_H
+#define SLIPWAY_BASE_STRINGS_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* NULL equals only NULL. */
+bool string_equal(const char *a, const char *b);
+bool string_starts_with(const char *text, const char *prefix);
+/* Without white space at either end. */
+char *string_trim(struct arena *arena, const char *text);
+/* With ASCII letters in lower case. */
+char *string_lower(struct arena *arena, const char *text);
+/* The position of `text` among NULL-ended `names`, whatever its letter case; -1 if absent. */
+int string_index(const char *const *names, const char *text);
+/* Digits with an optional minus sign, and nothing else. */
+bool string_to_integer(const char *text, int64_t *value);
+
+/* How many leading bytes are valid UTF-8: all `length` of them, if the text is. */
+size_t utf8_valid_length(const char *bytes, size_t length);
+size_t utf8_count(const char *text);
+/* At most `characters` characters, followed by an ellipsis if that is not all. */
+const char *utf8_excerpt(struct arena *arena, const char *text, size_t characters);
+/* Writes up to 4 bytes and says how many. */
+size_t utf8_encode(int32_t code_point, char *out);
+
+#endif

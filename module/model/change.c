@@ -1,0 +1,113 @@
+#include "model/change.h"
+
+const char *const kind_names[] = { "page_fix", "rewrite", "article", "listing",
+                                   "profile_update", "answer", "pitch", "post",
+                                   "bundle", "brand_book_edit", NULL };
+const char *const lifecycle_names[] = { "planned", "drafted",  "shipping", "live",     "checked",
+                                        "stopped", "declined", "failed",   "reverted", NULL };
+const char *const waiting_for_names[] = { "draft",  "yes",  "paste", "publish",
+                                          "window", "pass", "merge", NULL };
+const char *const format_names[] = { "markdown", "html", "text", NULL };
+const char *const check_result_names[] = { "pass", "held", "blocked", "pending", NULL };
+const char *const undo_state_names[] = { "available",   "undoing", "undone",         "undo_partial",
+                                         "undo_failed", "expired", "not_reversible", NULL };
+const char *const refusal_reason_names[] = { "wrong",   "never_touch", "off_brand", "already_done",
+                                             "not_now", "other",       NULL };
+const char *const verdict_names[] = { "improved", "no_change", "worse", "inconclusive", NULL };
+const char *const event_names[] = {
+    "change.filed",   "change.drafted", "change.regenerate_requested", "change.shipping",
+    "change.live",    "change.checked", "change.stopped",              "change.declined",
+    "change.failed",  "change.reverted", NULL
+};
+
+static const struct {
+    enum lane lane;
+    const char *label;
+} kinds[] = {
+    [KIND_PAGE_FIX] = { LANE_OWN_SITE, "page fix" },
+    [KIND_REWRITE] = { LANE_OWN_SITE, "rewrite" },
+    [KIND_ARTICLE] = { LANE_OWN_SITE, "article" },
+    [KIND_LISTING] = { LANE_OFFSITE, "listing" },
+    [KIND_PROFILE_UPDATE] = { LANE_OFFSITE, "profile update" },
+    [KIND_ANSWER] = { LANE_OFFSITE, "answer" },
+    [KIND_PITCH] = { LANE_OUTREACH, "pitch" },
+    [KIND_POST] = { LANE_SOCIAL, "post" },
+    [KIND_BUNDLE] = { LANE_OWN_SITE, "Weekly Ship" },
+    [KIND_PROPOSAL] = { LANE_NONE, "proposal" },
+};
+
+static const struct {
+    enum lifecycle lifecycle;
+    enum waiting_for waiting_for;
+} states[] = {
+    [STATE_PLANNED] = { LIFECYCLE_PLANNED, WAITING_DRAFT },
+    [STATE_NEEDS_DRAFT] = { LIFECYCLE_DRAFTED, WAITING_DRAFT },
+    [STATE_NEEDS_YES] = { LIFECYCLE_DRAFTED, WAITING_YES },
+    [STATE_PASTE] = { LIFECYCLE_DRAFTED, WAITING_PASTE },
+    [STATE_UNPUBLISHED] = { LIFECYCLE_DRAFTED, WAITING_PUBLISH },
+    [STATE_WINDOW] = { LIFECYCLE_SHIPPING, WAITING_WINDOW },
+    [STATE_QUEUED] = { LIFECYCLE_SHIPPING, WAITING_PASS },
+    [STATE_CLAIMED] = { LIFECYCLE_SHIPPING, WAITING_PASS },
+    [STATE_MERGE] = { LIFECYCLE_SHIPPING, WAITING_MERGE },
+    [STATE_LIVE] = { LIFECYCLE_LIVE, WAITING_NOTHING },
+    [STATE_CHECKED] = { LIFECYCLE_CHECKED, WAITING_NOTHING },
+    [STATE_STOPPED] = { LIFECYCLE_STOPPED, WAITING_NOTHING },
+    [STATE_DECLINED] = { LIFECYCLE_DECLINED, WAITING_NOTHING },
+    [STATE_FAILED] = { LIFECYCLE_FAILED, WAITING_NOTHING },
+    [STATE_REVERTED] = { LIFECYCLE_REVERTED, WAITING_NOTHING },
+};
+
+enum lane kind_lane(enum kind kind)
+{
+    return kinds[kind].lane;
+}
+
+const char *kind_label(enum kind kind)
+{
+    return kinds[kind].label;
+}
+
+bool kind_edits_page(enum kind kind)
+{
+    return kind == KIND_PAGE_FIX || kind == KIND_REWRITE;
+}
+
+enum lifecycle state_lifecycle(enum state state)
+{
+    return states[state].lifecycle;
+}
+
+enum waiting_for state_waiting_for(enum state state)
+{
+    return states[state].waiting_for;
+}
+
+enum lane change_lane(const struct change *change)
+{
+    return kind_lane(change->kind);
+}
+
+bool change_is_reversible(const struct change *change)
+{
+    return change_lane(change) == LANE_OWN_SITE && !change->spend_amount;
+}
+
+bool change_in(const struct change *change, unsigned wanted)
+{
+    return (IN(change->state) & wanted) != 0;
+}
+
+bool change_is_open(const struct change *change)
+{
+    return state_waiting_for(change->state) != WAITING_NOTHING || change->state == STATE_FAILED;
+}
+
+bool change_has(const struct change *change, enum change_flag flag)
+{
+    return (change->flags & (unsigned)flag) != 0;
+}
+
+void change_flag(struct change *change, enum change_flag flag, bool on)
+{
+    change->flags = on ? change->flags | (unsigned)flag : change->flags & ~(unsigned)flag;
+}

@@ -1,0 +1,275 @@
+/* A change and its versions. The enums and flags are stored as numbers: only append. */
+#ifndef SLIPWAY_MODEL_CHANGE_H
+#define SLIPWAY_MODEL_CHANGE_H
+
+#include "base/clock.h"
+#include "model/target.h"
+#include "model/workspace.h"
+#include "text/format.h"
+
+#define STOP_WINDOW (48 * HOUR)
+#define UNDO_WINDOW (30 * DAY)
+#define REFUSAL_MEMORY (30 * DAY)
+
+enum {
+    LARGEST_DRAFT = 1024 * 1024, /* bytes */
+    LONGEST_TITLE = 300,         /* characters */
+    LONGEST_NOTE = 2000,
+};
+
+enum kind {
+    KIND_PAGE_FIX,
+    KIND_REWRITE,
+    KIND_ARTICLE,
+    KIND_LISTING,
+    KIND_PROFILE_UPDATE,
+    KIND_ANSWER,
+    KIND_PITCH,
+    KIND_POST,
+    KIND_BUNDLE,
+    KIND_PROPOSAL,
+};
+
+enum lifecycle {
+    LIFECYCLE_PLANNED,
+    LIFECYCLE_DRAFTED,
+    LIFECYCLE_SHIPPING,
+    LIFECYCLE_LIVE,
+    LIFECYCLE_CHECKED,
+    LIFECYCLE_STOPPED,
+    LIFECYCLE_DECLINED,
+    LIFECYCLE_FAILED,
+    LIFECYCLE_REVERTED,
+};
+
+enum waiting_for {
+    WAITING_DRAFT,
+    WAITING_YES,
+    WAITING_PASTE,
+    WAITING_PUBLISH,
+    WAITING_WINDOW,
+    WAITING_PASS,
+    WAITING_MERGE,
+    WAITING_NOTHING,
+};
+
+/* Where a change stands. Callers see it as a lifecycle and a waiting_for. */
+enum state {
+    STATE_PLANNED,
+    STATE_NEEDS_DRAFT,
+    STATE_NEEDS_YES,
+    STATE_PASTE,
+    STATE_UNPUBLISHED,
+    STATE_WINDOW,
+    STATE_QUEUED,  /* it has its yes, and can still be stopped */
+    STATE_CLAIMED, /* a pass may be writing it */
+    STATE_MERGE,
+    STATE_LIVE,
+    STATE_CHECKED,
+    STATE_STOPPED,
+    STATE_DECLINED,
+    STATE_FAILED,
+    STATE_REVERTED,
+    STATE_COUNT,
+};
+
+#define IN(state) (1U << (state))
+
+enum change_flag {
+    /* Each of these makes it need a person, for good. */
+    FLAG_REGENERATED = 1 << 0,
+    FLAG_SECTION_DECIDED = 1 << 1,
+    FLAG_REOPENED = 1 << 2,
+    FLAG_LEFT_SET = 1 << 3,
+    FLAG_PAGE_MOVED = 1 << 4,
+    FLAG_STOP_LOST = 1 << 5,
+
+    FLAG_PERSON_DECIDED = 1 << 6, /* so its filer can no longer withdraw it */
+    FLAG_WITHDRAWN = 1 << 7,
+    FLAG_WHOLE_FIELD = 1 << 8,  /* it replaces the field as a snapshot had it */
+    FLAG_UNINSPECTED = 1 << 9,  /* no pass has held this draft against its page yet */
+    FLAG_SENT_BACK = 1 << 10,   /* a pass returned it, and `reason` says why */
+    FLAG_UNWRITABLE = 1 << 11,  /* its connection cannot write that field */
+    FLAG_NOT_VISIBLE = 1 << 12, /* saved, but never seen on the public page */
+    FLAG_DISMISSED = 1 << 13,   /* a person cleared its failure from the Inbox */
+    FLAG_WANTS_PASS = 1 << 14,  /* the next pass has work to do on it */
+};
+
+/* What lets it ship. */
+enum yes {
+    YES_NONE,
+    YES_WINDOW,
+    YES_ASSISTANT,
+    YES_PERSON,
+};
+
+enum check_result {
+    CHECK_PASS,
+    CHECK_HELD,
+    CHECK_BLOCKED,
+    CHECK_PENDING,
+};
+
+enum undo_state {
+    UNDO_AVAILABLE,
+    UNDO_UNDOING,
+    UNDO_UNDONE,
+    UNDO_PARTIAL,
+    UNDO_FAILED,
+    /* Worked out, never stored. */
+    UNDO_EXPIRED,
+    UNDO_NOT_REVERSIBLE,
+};
+
+enum refusal_reason {
+    REFUSED_WRONG,
+    REFUSED_NEVER_TOUCH,
+    REFUSED_OFF_BRAND,
+    REFUSED_ALREADY_DONE,
+    REFUSED_NOT_NOW,
+    REFUSED_OTHER,
+};
+
+enum verdict {
+    VERDICT_IMPROVED,
+    VERDICT_NO_CHANGE,
+    VERDICT_WORSE,
+    VERDICT_INCONCLUSIVE,
+};
+
+/* Several in one step are numbered in this order. */
+enum event {
+    EVENT_FILED,
+    EVENT_DRAFTED,
+    EVENT_REGENERATE_REQUESTED,
+    EVENT_SHIPPING,
+    EVENT_LIVE,
+    EVENT_CHECKED,
+    EVENT_STOPPED,
+    EVENT_DECLINED,
+    EVENT_FAILED,
+    EVENT_REVERTED,
+    EVENT_COUNT,
+};
+
+#define EMIT(event) (1U << (event))
+
+/* Each list of names ends with NULL. */
+extern const char *const kind_names[], *const lifecycle_names[], *const waiting_for_names[],
+    *const format_names[], *const check_result_names[], *const undo_state_names[],
+    *const refusal_reason_names[], *const verdict_names[], *const event_names[];
+
+/* The narrow row that lists read. Times are Unix times, 0 for none. */
+struct change {
+    int64_t number; /* its place in the workspace's order of filing */
+    const char *id;
+    enum kind kind;
+    enum risk risk;
+    const char *risk_reason;
+    enum state state;
+    unsigned flags;
+    const char *reason; /* why it waits, ended or failed, as a sentence */
+    int64_t version;
+    const char *title;
+    enum text_format format; /* the field's own, once the target is resolved */
+    struct target target;
+    const char *connection_id; /* the one that was named */
+    const char *spend_amount;
+    const char *spend_currency;
+    const char *run_id;
+    const char *playbook;
+    const char *bundle_id;
+    const char *regenerate_note;
+    enum check_result check;
+    int64_t unjudged_rules;
+    int64_t caution_until; /* a person refused an overlapping change; it needs one until then */
+    int64_t ships_at;
+    const char *live_url;
+    int64_t written_at; /* our first write; 0 also for what a person pasted */
+    enum undo_state undo;
+    const char *undo_reason;
+    const char *undo_step;
+    int64_t filer_id;
+    int64_t created_at;
+    int64_t updated_at;
+
+    /* Lists and the reading of one change leave these out. */
+    enum text_format stated_format;
+    struct digest target_key;  /* the same for every change to the same item */
+    const char *item_ref;      /* set once the target is resolved */
+    const char *item_url;      /* and the item's own address */
+    struct digest fingerprint; /* of its kind, field, before and draft */
+    struct digest baseline;    /* of the field's value that it was drafted against */
+    enum yes yes;
+    const char *approved_by;
+    int64_t approved_at;
+    int64_t live_at;
+    int64_t waiting_since; /* when it entered this state */
+    int64_t history_length;
+};
+
+/* The large text of one version. Version 0, of a planned change, has no draft. */
+struct version {
+    int64_t number;
+    const char *title;
+    const char *draft;
+    const char *before;
+    const char *snapshot_id;
+    const char *evidence; /* a JSON array, or NULL */
+    const char *findings; /* the draft check's, likewise */
+    const char *author;
+    int64_t created_at;
+};
+
+/* One line of a change's timeline, with the events that it caused. */
+struct history_entry {
+    int64_t at;
+    enum actor_type actor_type;
+    const char *actor_name;
+    enum door door;
+    const char *text;
+    unsigned events;
+    int64_t last_event; /* the seq of the last of them */
+    const char *note;   /* a person's or agent's own words, for the events */
+};
+
+struct change_check {
+    const char *id;
+    enum verdict verdict;
+    const char *metric;
+    const char *before; /* JSON numbers */
+    const char *after;
+    const char *note;
+    const char *checked_by;
+    int64_t created_at;
+};
+
+/* A decline, a stop or an undo, as later changes to the same target meet it. */
+struct refusal {
+    int64_t change_number;
+    struct digest draft_key; /* unset for an undo, after which the same draft may come back */
+    enum refusal_reason reason;
+    const char *note;
+    bool by_person;
+    int64_t created_at;
+};
+
+enum lane kind_lane(enum kind kind);
+/* "page fix", for sentences. */
+const char *kind_label(enum kind kind);
+/* A page fix or a rewrite: it replaces text that is there. */
+bool kind_edits_page(enum kind kind);
+
+enum lifecycle state_lifecycle(enum state state);
+enum waiting_for state_waiting_for(enum state state);
+
+enum lane change_lane(const struct change *change);
+bool change_is_reversible(const struct change *change);
+/* Whether its state is among `states`, a union of IN(…). */
+bool change_in(const struct change *change, unsigned states);
+/* It may still reach the site. */
+bool change_is_open(const struct change *change);
+bool change_has(const struct change *change, enum change_flag flag);
+void change_flag(struct change *change, enum change_flag flag, bool on);
+
+#endif

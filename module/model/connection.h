@@ -1,0 +1,36 @@
+/* A site or service that a workspace ships to. */
+#ifndef SLIPWAY_MODEL_CONNECTION_H
+#define SLIPWAY_MODEL_CONNECTION_H
+
+#include "base/crypto.h"
+
+/* Stored as numbers: only append. */
+enum connection_type {
+    CONNECTION_WORDPRESS,
+};
+
+extern const char *const connection_type_names[];
+
+struct connection {
+    int64_t workspace_id;
+    const char *id;
+    enum connection_type type;
+    const char *site_url;
+    const char *api_url; /* NULL for the usual one */
+    const char *username;
+    bool articles_as_drafts;
+    struct bytes sealed_secret; /* sealed under the key file, with `id` as the purpose */
+    int64_t created_at;
+    int64_t updated_at;
+};
+
+struct connections {
+    const struct connection *items;
+    size_t count;
+};
+
+/* Names one item of the connection's site, whichever connection or address led to it. */
+struct digest connection_item_key(struct arena *arena, const struct connection *connection,
+                                  const char *ref);
+
+#endif

@@ -1,0 +1,40 @@
+/* One item of a site, as its destination stores it now. */
+#ifndef SLIPWAY_MODEL_PAGE_H
+#define SLIPWAY_MODEL_PAGE_H
+
+#include "text/format.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    LARGEST_FIELD = 3 * 1024 * 1024 /* bytes; MySQL 5.7 takes 4 MiB in one statement */
+};
+
+enum page_status {
+    PAGE_PUBLISHED,
+    PAGE_UNPUBLISHED, /* a draft, or otherwise not for the public */
+    PAGE_TRASHED,
+};
+
+struct page_field {
+    const char *name;
+    const char *value; /* never NULL */
+    enum text_format format;
+    bool writable;
+};
+
+struct page {
+    const char *ref;            /* the destination's own lasting name for it */
+    const char *url;            /* its public address */
+    const char *const *aliases; /* other URLs known to lead to it, ended by NULL; or NULL */
+    enum page_status status;
+    const char *revision; /* marks this state in the destination's history; or NULL */
+    const struct page_field *fields;
+    size_t field_count;
+};
+
+/* NULL when the page has no such field. */
+const struct page_field *page_field(const struct page *page, const char *name);
+
+#endif

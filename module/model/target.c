@@ -1,0 +1,35 @@
+#include "model/target.h"
+
+#include "base/url.h"
+
+bool target_is_set(const struct target *target)
+{
+    return target->url || target->path || target->ref || target->to;
+}
+
+const char *target_field(const struct target *target)
+{
+    return target->field ? target->field : "content";
+}
+
+const char *target_label(struct arena *arena, const struct target *target)
+{
+    if (target->url)
+        return url_path(arena, target->url);
+    if (target->path)
+        return target->path;
+    return target->ref ? target->ref : target->to;
+}
+
+struct digest target_address_key(struct arena *arena, const struct target *target)
+{
+    return digest_of("address", target->url ? url_address(arena, target->url) : NULL, target->path,
+                     target->ref, target->to);
+}
+
+struct digest target_url_key(struct arena *arena, const struct target *target)
+{
+    struct target url_only = { .url = target->url, .to = target->to };
+
+    return target_address_key(arena, target->url ? &url_only : target);
+}

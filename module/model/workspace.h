@@ -1,0 +1,98 @@
+/* A tenant, and who is acting in it. The enums are stored as numbers: only append. */
+#ifndef SLIPWAY_MODEL_WORKSPACE_H
+#define SLIPWAY_MODEL_WORKSPACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum lane {
+    LANE_OWN_SITE,
+    LANE_OFFSITE,
+    LANE_OUTREACH,
+    LANE_SOCIAL,
+    LANE_NONE, /* proposals; also the number of real lanes */
+};
+
+enum level {
+    LEVEL_PLAN,   /* L0 */
+    LEVEL_PASTE,  /* L1 */
+    LEVEL_YES,    /* L2 */
+    LEVEL_WINDOW, /* L3 */
+};
+
+/* A change's class. */
+enum risk {
+    RISK_SAFE,
+    RISK_CLAIM,
+    RISK_NEVER,
+    RISK_COUNT,
+};
+
+enum role {
+    ROLE_NONE, /* an assistant, or Slipway itself */
+    ROLE_VIEWER,
+    ROLE_REVIEWER,
+    ROLE_OWNER,
+};
+
+enum actor_type {
+    ACTOR_SYSTEM,
+    ACTOR_PERSON,
+    ACTOR_ASSISTANT,
+};
+
+enum door {
+    DOOR_PASS,
+    DOOR_REST,
+    DOOR_APP,
+    DOOR_MCP,
+    DOOR_EMAIL,
+    DOOR_SLACK,
+    DOOR_COMPANION,
+};
+
+/* Each list of names ends with NULL. role_names starts at ROLE_VIEWER. */
+extern const char *const lane_names[], *const level_names[], *const risk_names[],
+    *const role_names[], *const actor_type_names[], *const door_names[];
+
+enum {
+    DEFAULT_DAILY_CAP = 50,
+    DEFAULT_LEVELS = 0xAA, /* L2 in every lane */
+};
+
+/* An assistant's scopes, as bits. Reading needs none. */
+#define SCOPE_WRITE 1U
+#define SCOPE_APPROVE(lane, risk) (2U << ((unsigned)(lane)*RISK_COUNT + (unsigned)(risk)))
+
+struct workspace {
+    int64_t id;
+    const char *time_zone;
+    bool hold;
+    unsigned levels; /* two bits a lane */
+};
+
+/* A person's membership of one workspace, or a key. */
+struct actor {
+    int64_t id; /* 0 for Slipway itself */
+    const char *name;
+    enum role role;
+    unsigned scopes;
+};
+
+/* One actor at work in one workspace. */
+struct session {
+    struct workspace workspace;
+    struct actor actor;
+    enum door door;
+    int64_t last_event; /* the newest event's seq; known once the workspace is locked */
+};
+
+enum actor_type actor_type(const struct actor *actor);
+bool actor_is_person(const struct actor *actor);
+/* Slipway itself, as a pass or the companion. */
+struct session system_session(int64_t workspace_id, enum door door);
+
+enum level workspace_level(const struct workspace *workspace, enum lane lane);
+void workspace_set_level(struct workspace *workspace, enum lane lane, enum level level);
+
+#endif

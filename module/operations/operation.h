@@ -1,0 +1,63 @@
+/* One use case, as every door calls it. */
+#ifndef SLIPWAY_OPERATIONS_OPERATION_H
+#define SLIPWAY_OPERATIONS_OPERATION_H
+
+#include "base/buffer.h"
+#include "base/crypto.h"
+#include "operations/input.h"
+#include "policy/rights.h"
+
+/* One run of an operation. The door fills in the first part. */
+struct call {
+    struct ctx *cx;
+    struct session session; /* the door sets `door`, and the rest too if it knows who is acting */
+    bool authenticated;     /* whether the rest is set */
+    struct digest token;    /* otherwise: the digest of the caller's key or sign-in token */
+    const char *client_address;
+    const char *idempotency_key;
+    const char *request_text; /* with that key: everything that must be the same to replay */
+
+    /* The answer. */
+    struct buffer out; /* JSON */
+    int status;
+    bool replayed;
+
+    /* An operation that must store something and still refuse puts its error here. */
+    struct error refusal;
+    const struct operation *operation;
+    bool locked;
+};
+
+struct operation {
+    const char *name;
+    const char *summary;
+    enum right right;
+    const struct field *fields; /* NULL for none */
+    size_t input_size;
+    int status; /* 0 for 200 */
+    /* It looks the caller up in the same statement as its read, when the call is not yet
+     * authenticated, and sets `authenticated` if that found one. Only for RIGHT_READ. */
+    bool joins_caller;
+
+    /* Reads and thinks first. To write, it calls call_lock and then reads again whatever it
+     * decides on; all that follows is one transaction, committed if `run` returns true. It may be
+     * run again from the start, so it has no effect outside the database. */
+    bool (*run)(struct call *call, const void *input);
+};
+
+/* Authenticates, checks the right and the input, and runs the operation. On false, the error is
+ * in the context. */
+bool operation_run(const struct operation *operation, struct call *call, const struct json *input,
+                   bool all_strings);
+
+/* Finds out who is calling, unless that is known. */
+bool call_authenticate(struct call *call);
+
+/* Begins the transaction: locks the session's workspace, reads the session again, counts the
+ * write against the key's limit, and honours the idempotency key. */
+bool call_lock(struct call *call);
+
+/* Fails with the right's own error unless the caller has it. */
+bool call_require(struct call *call, enum right right);
+
+#endif

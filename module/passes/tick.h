@@ -1,0 +1,10 @@
+#ifndef SLIPWAY_PASSES_TICK_H
+#define SLIPWAY_PASSES_TICK_H
+
+#include "base/context.h"
+
+/* One pass over everything that is due. Any number may overlap. It forks, and waits for its
+ * children. A site that fails is not a failure of the pass. */
+bool tick_run(struct ctx *cx);
+
+#endif

@@ -1,0 +1,1 @@
+libslipway_a_SOURCES += module/policy/rights.c module/policy/rights.h

@@ -1,0 +1,36 @@
+#include "policy/rights.h"
+
+static struct denial assistant_right(const struct actor *actor, enum right right)
+{
+    if (right > RIGHT_WRITE)
+        return (struct denial){ E_PERSON_REQUIRED,
+                                "Only a signed-in person can do this, whatever a key's scopes." };
+    if (right == RIGHT_WRITE && !(actor->scopes & SCOPE_WRITE))
+        return (struct denial){ E_MISSING_SCOPE,
+                                "This needs a key with the write scope. Ask an owner for one." };
+    return ALLOWED;
+}
+
+static struct denial person_right(const struct actor *actor, enum right right)
+{
+    if (right == RIGHT_OWN && actor->role < ROLE_OWNER)
+        return (struct denial){ E_ROLE_REQUIRED, "Only an owner of the workspace can do this." };
+    if (right > RIGHT_READ && actor->role < ROLE_REVIEWER)
+        return (struct denial){ E_ROLE_REQUIRED,
+                                "A viewer can only read. Ask an owner to make you a reviewer." };
+    return ALLOWED;
+}
+
+struct denial policy_right(const struct actor *actor, enum right right)
+{
+    if (right == RIGHT_NOBODY)
+        return (struct denial){ E_ROLE_REQUIRED, "Nobody can do this." };
+    if (actor_type(actor) == ACTOR_SYSTEM)
+        return ALLOWED;
+    return actor_is_person(actor) ? person_right(actor, right) : assistant_right(actor, right);
+}
+
+bool require(struct ctx *cx, struct denial denial)
+{
+    return denial.code == E_NONE || fail(cx, denial.code, "%s", denial.message);
+}

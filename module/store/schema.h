@@ -1,0 +1,12 @@
+/* The version of the tables: the number of the last file in sql/. */
+#ifndef SLIPWAY_STORE_SCHEMA_H
+#define SLIPWAY_STORE_SCHEMA_H
+
+#include "base/context.h"
+
+#define SCHEMA_VERSION 1
+
+/* Fails with E_UNAVAILABLE, naming `slipway migrate`, unless the tables are at SCHEMA_VERSION. */
+bool store_schema_check(struct ctx *cx);
+
+#endif

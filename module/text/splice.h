@@ -1,0 +1,41 @@
+/* Replacing one passage of a page, and leaving every other byte alone. */
+#ifndef SLIPWAY_TEXT_SPLICE_H
+#define SLIPWAY_TEXT_SPLICE_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+struct span {
+    size_t start;
+    size_t end;
+};
+
+enum splice_result {
+    SPLICE_DONE,
+    SPLICE_MISSING,   /* the passage is not on the page */
+    SPLICE_REPEATED,  /* it is there more than once, overlapping matches included */
+    SPLICE_APPLIED,   /* it stands inside its own replacement: the change was made already */
+    SPLICE_NOT_EMPTY, /* the passage is "", but the page is not */
+};
+
+struct splice {
+    const char *value;    /* the page with the draft in it */
+    struct span replaced; /* the passage, in the page */
+    struct span inserted; /* the draft, in `value` */
+};
+
+/* LF and CRLF match each other, and the draft takes the page's line ends. */
+enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
+                                  const char *draft, struct splice *splice);
+
+/* Moves `span` from `from` to where the same passage stands in `to`, an edit of it. Says whether
+ * the edit left the passage alone; if not, `span` covers whatever it became. */
+bool splice_follow(struct arena *arena, const char *from, const char *to, struct span *span);
+
+/* Whether two passages of one page share text. Exact when both stand once on `page`; otherwise,
+ * or when `page` is NULL, they do if one contains the other or ends with the other's first words.
+ * The empty passage overlaps everything. */
+bool passages_overlap(struct arena *arena, const char *a, const char *b, const char *page);
+
+#endif

@@ -1,0 +1,52 @@
+-- Times are Unix times. Small integers stand for the enums in module/model/.
+-- Keys are VARBINARY, because every utf8mb4 collation treats some different strings as equal.
+
+CREATE TABLE slipway_workspaces (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  -- Every write transaction changes this first, which lines them up, also across a cluster.
+  writes BIGINT NOT NULL DEFAULT 0,
+  slug VARBINARY(63) NOT NULL,
+  name VARCHAR(200) NOT NULL,
+  time_zone VARBINARY(64) NOT NULL,
+  hold TINYINT NOT NULL DEFAULT 0,
+  levels SMALLINT NOT NULL,
+  created_at BIGINT NOT NULL,
+  UNIQUE KEY by_slug (slug)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE slipway_people (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  email VARBINARY(255) NOT NULL,
+  password_hash VARBINARY(128),
+  created_at BIGINT NOT NULL,
+  UNIQUE KEY by_email (email)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+-- A person's membership of a workspace (role above 0), or a key (role 0).
+CREATE TABLE slipway_actors (
+  id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  public_id VARBINARY(32) NOT NULL,
+  workspace_id BIGINT NOT NULL,
+  person_id BIGINT,
+  name VARCHAR(254) NOT NULL,
+  role TINYINT NOT NULL,
+  scopes INT NOT NULL DEFAULT 0,
+  scope_names VARCHAR(1000),
+  made_by BIGINT,
+  -- The minute in which a key's writes are being counted, and how many it has made in it.
+  minute_began_at BIGINT NOT NULL DEFAULT 0,
+  minute_writes INT NOT NULL DEFAULT 0,
+  created_at BIGINT NOT NULL,
+  UNIQUE KEY by_public_id (public_id),
+  UNIQUE KEY by_person (person_id, workspace_id),
+  KEY by_workspace (workspace_id, id)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+-- Keys and sign-in tokens, by their digests.
+CREATE TABLE slipway_tokens (
+  digest BINARY(20) NOT NULL PRIMARY KEY,
+  actor_id BIGINT NOT NULL,
+  expires_at BIGINT,
+  KEY by_actor (actor_id),
+  KEY by_expiry (expires_at)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;

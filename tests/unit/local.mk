@@ -1,0 +1,7 @@
+if HAVE_CMOCKA
+UNIT_LIBS = $(LDADD) -lcmocka
+EXTRA_DIST += tests/unit/unit.h
+
+check_PROGRAMS += tests/unit/test_json
+tests_unit_test_json_LDADD = $(UNIT_LIBS)
+endif
