@@ -10,3 +10,4 @@ libslipway_a_SOURCES += module/base/log.c module/base/log.h
 libslipway_a_SOURCES += module/base/strings.c module/base/strings.h
 libslipway_a_SOURCES += module/base/config.h
 libslipway_a_SOURCES += module/base/db.c module/base/db.h module/base/db_link.c module/base/db_link.h
+libslipway_a_SOURCES += module/base/url.c module/base/url.h

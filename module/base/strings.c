@@ -98,6 +98,14 @@ const char *utf8_excerpt(struct arena *arena, const char *text, size_t character
     return text;
 }
 
+char *utf8_casefold(struct arena *arena, const char *text)
+{
+    char *folded = must_have(utf8proc_NFKC_Casefold((const utf8proc_uint8_t *)text));
+
+    arena_defer(arena, free, folded);
+    return folded;
+}
+
 size_t utf8_encode(int32_t code_point, char *out)
 {
     return (size_t)utf8proc_encode_char(code_point, (utf8proc_uint8_t *)out);

@@ -24,6 +24,8 @@ size_t utf8_valid_length(const char *bytes, size_t length);
 size_t utf8_count(const char *text);
 /* At most `characters` characters, followed by an ellipsis if that is not all. */
 const char *utf8_excerpt(struct arena *arena, const char *text, size_t characters);
+/* Valid UTF-8 in one letter case and Unicode form. */
+char *utf8_casefold(struct arena *arena, const char *text);
 /* Writes up to 4 bytes and says how many. */
 size_t utf8_encode(int32_t code_point, char *out);
 

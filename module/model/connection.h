@@ -4,6 +4,10 @@
 
 #include "base/crypto.h"
 
+enum {
+    MOST_CONNECTIONS = 100 /* in one workspace */
+};
+
 /* Stored as numbers: only append. */
 enum connection_type {
     CONNECTION_WORDPRESS,
@@ -14,6 +18,7 @@ extern const char *const connection_type_names[];
 struct connection {
     int64_t workspace_id;
     const char *id;
+    int64_t number; /* rises in order of creation */
     enum connection_type type;
     const char *site_url;
     const char *api_url; /* NULL for the usual one */

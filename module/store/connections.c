@@ -1,0 +1,69 @@
+#include "store/connections.h"
+
+#include "base/db.h"
+
+#define SELECT_CONNECTIONS \
+    "SELECT workspace_id, id, number, type, site_url, api_url, username, articles_as_drafts," \
+    " secret, created_at, updated_at FROM slipway_connections WHERE workspace_id = ?"
+
+#define CONNECTION_COLS(c) \
+    COLS(col_integer(&(c)->workspace_id), col_text(&(c)->id), col_integer(&(c)->number), \
+         col_integer(&(c)->type), col_text(&(c)->site_url), col_text(&(c)->api_url), \
+         col_text(&(c)->username), col_integer(&(c)->articles_as_drafts), \
+         col_bytes(&(c)->sealed_secret), col_integer(&(c)->created_at), \
+         col_integer(&(c)->updated_at))
+
+bool store_connections(struct ctx *cx, int64_t workspace_id, struct connections *all)
+{
+    struct connection row = { 0 };
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list, SELECT_CONNECTIONS " ORDER BY number", ARGS(arg_integer(workspace_id)),
+                 CONNECTION_COLS(&row)))
+        return false;
+    *all = (struct connections){ list.items, list.count };
+    return true;
+}
+
+bool store_connection(struct ctx *cx, int64_t workspace_id, const char *id,
+                      struct connection *connection)
+{
+    bool found;
+
+    return db_row(cx, &found, SELECT_CONNECTIONS " AND id = ?",
+                  ARGS(arg_integer(workspace_id), arg_text(id)), CONNECTION_COLS(connection)) &&
+           (found || fail(cx, E_NOT_FOUND, "There is no such connection."));
+}
+
+bool store_connection_add(struct ctx *cx, const struct connection *connection)
+{
+    const struct connection *c = connection;
+
+    return db_run(cx,
+                  "INSERT INTO slipway_connections (workspace_id, id, type, site_url, api_url,"
+                  " username, articles_as_drafts, secret, created_at, updated_at)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  ARGS(arg_integer(c->workspace_id), arg_text(c->id), arg_integer(c->type),
+                       arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
+                       arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
+                       arg_integer(c->created_at), arg_integer(c->updated_at)));
+}
+
+bool store_connection_update(struct ctx *cx, const struct connection *connection)
+{
+    const struct connection *c = connection;
+
+    return db_run(cx,
+                  "UPDATE slipway_connections SET site_url = ?, api_url = ?, username = ?,"
+                  " articles_as_drafts = ?, secret = ?, updated_at = ?"
+                  " WHERE workspace_id = ? AND id = ?",
+                  ARGS(arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
+                       arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
+                       arg_integer(c->updated_at), arg_integer(c->workspace_id), arg_text(c->id)));
+}
+
+bool store_connection_delete(struct ctx *cx, const struct connection *connection)
+{
+    return db_run(cx, "DELETE FROM slipway_connections WHERE workspace_id = ? AND id = ?",
+                  ARGS(arg_integer(connection->workspace_id), arg_text(connection->id)));
+}
