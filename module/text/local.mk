@@ -1,0 +1,15 @@
+libslipway_a_SOURCES += module/text/active.c module/text/active.h
+libslipway_a_SOURCES += module/text/characters.c module/text/characters.h
+libslipway_a_SOURCES += module/text/claims.c module/text/claims.h
+libslipway_a_SOURCES += module/text/edits.c module/text/edits.h
+libslipway_a_SOURCES += module/text/fold.c module/text/fold.h
+libslipway_a_SOURCES += module/text/format.h
+libslipway_a_SOURCES += module/text/front_matter.c module/text/front_matter.h
+libslipway_a_SOURCES += module/text/guard.c module/text/guard.h
+libslipway_a_SOURCES += module/text/html.c
+libslipway_a_SOURCES += module/text/markdown.c
+libslipway_a_SOURCES += module/text/markup.h
+libslipway_a_SOURCES += module/text/prose.c module/text/prose.h
+libslipway_a_SOURCES += module/text/reading.c module/text/reading.h
+libslipway_a_SOURCES += module/text/shortcodes.c module/text/shortcodes.h
+libslipway_a_SOURCES += module/text/splice.c module/text/splice.h

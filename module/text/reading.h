@@ -8,9 +8,10 @@
 struct reading {
     /* Entities decoded, inline markup and line wraps gone, image alt text in, one line a block. */
     const char *visible;
-    /* One line for each script, frame, form, event handler or javascript: address; else "". */
+    /* One line for each script, frame, form, event handler or javascript: address; else "".
+     * A line is what it is ("a script"), a tab, and its content. */
     const char *active;
-    /* Read as Markdown, it has a link, emphasis or heading in Markdown's own syntax. */
+    /* It was read as Markdown, and has a link, emphasis or heading in Markdown's own syntax. */
     bool uses_markdown;
 };
 

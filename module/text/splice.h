@@ -11,6 +11,11 @@ struct span {
     size_t end;
 };
 
+static inline size_t span_length(struct span span)
+{
+    return span.end - span.start;
+}
+
 enum splice_result {
     SPLICE_DONE,
     SPLICE_MISSING,   /* the passage is not on the page */
@@ -25,9 +30,13 @@ struct splice {
     struct span inserted; /* the draft, in `value` */
 };
 
-/* LF and CRLF match each other, and the draft takes the page's line ends. */
+/* LF and CRLF match each other, and the draft takes the page's line ends. `splice` is set for
+ * SPLICE_DONE, and for SPLICE_APPLIED, where both spans are the draft on the unchanged page. */
 enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
                                   const char *draft, struct splice *splice);
+
+/* `text` with the line end that `page` uses around the offset `at`, if it has any. */
+const char *splice_line_ends(struct arena *arena, const char *text, const char *page, size_t at);
 
 /* Moves `span` from `from` to where the same passage stands in `to`, an edit of it. Says whether
  * the edit left the passage alone; if not, `span` covers whatever it became. */

@@ -1,6 +1,15 @@
 if HAVE_CMOCKA
 UNIT_LIBS = $(LDADD) -lcmocka
-EXTRA_DIST += tests/unit/unit.h
+EXTRA_DIST += tests/unit/unit.h tests/unit/samples.h
+
+check_PROGRAMS += tests/unit/test_reading
+tests_unit_test_reading_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_claims
+tests_unit_test_claims_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_splice
+tests_unit_test_splice_LDADD = $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_json
 tests_unit_test_json_LDADD = $(UNIT_LIBS)

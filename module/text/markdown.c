@@ -1,0 +1,156 @@
+#include "text/markup.h"
+
+#include "base/strings.h"
+#include "text/active.h"
+#include "text/guard.h"
+#include "text/prose.h"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
+
+enum {
+    /* Without NOBREAKS, WordPress would turn each wrapped line into a <br>. */
+    OPTIONS = CMARK_OPT_UNSAFE | CMARK_OPT_FOOTNOTES | CMARK_OPT_NOBREAKS
+};
+
+/* Each allocation is preceded by its size, for `resize`. */
+static void *resize(void *old, size_t size)
+{
+    size_t old_size = old ? ((size_t *)old)[-1] : 0;
+    size_t *block;
+
+    if (old && size <= old_size)
+        return old;
+    block = guard_alloc(sizeof *block + size);
+    *block = size;
+    if (old)
+        memcpy(block + 1, old, old_size);
+    return block + 1;
+}
+
+static void *allocate(size_t count, size_t size)
+{
+    return memset(resize(NULL, count * size), 0, count * size);
+}
+
+static void release(void *allocation)
+{
+    (void)allocation;
+}
+
+static cmark_mem memory = { allocate, resize, release };
+
+struct document {
+    cmark_node *root;
+    cmark_llist *extensions;
+};
+
+static struct document parse(const char *source)
+{
+    /* Each slows every parse down, so it is attached only when a character calls for it. */
+    static const char *const extensions[][2] = {
+        { "table", "|" }, { "strikethrough", "~" }, { "autolink", ":@" }, { "tasklist", "[" }
+    };
+    size_t length = strlen(source);
+    cmark_parser *parser;
+    cmark_node *root;
+
+    guard_admit(length);
+    cmark_gfm_core_extensions_ensure_registered();
+    parser = cmark_parser_new_with_mem(OPTIONS, &memory);
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (strpbrk(source, extensions[i][1]) ||
+            (string_equal(extensions[i][0], "autolink") && strstr(source, "www.")))
+            cmark_parser_attach_syntax_extension(parser,
+                                                 cmark_find_syntax_extension(extensions[i][0]));
+    cmark_parser_feed(parser, source, length);
+    root = cmark_parser_finish(parser);
+    return (struct document){ root, cmark_parser_get_syntax_extensions(parser) };
+}
+
+static const char *render(cmark_node *node, const struct document *document)
+{
+    return cmark_render_html_with_mem(node, OPTIONS, document->extensions, &memory);
+}
+
+const char *markdown_to_html(const char *source)
+{
+    struct document document = parse(source);
+
+    return render(document.root, &document);
+}
+
+/* A bare address becomes a link too, but reads as well where nothing renders it. */
+static bool is_bare_address(cmark_node *link)
+{
+    const char *text = cmark_node_get_literal(cmark_node_first_child(link));
+    const char *address = cmark_node_get_url(link);
+
+    return text && strlen(text) <= strlen(address) && strpbrk(text, ".@") &&
+           string_equal(address + strlen(address) - strlen(text), text);
+}
+
+struct survey {
+    bool has_html;
+    bool has_link;
+    bool uses_markdown;
+};
+
+static struct survey survey_nodes(cmark_node *root)
+{
+    struct survey survey = { 0 };
+    cmark_iter *nodes = cmark_iter_new(root);
+
+    while (cmark_iter_next(nodes) != CMARK_EVENT_DONE) {
+        cmark_node *node = cmark_iter_get_node(nodes);
+        cmark_node_type type = cmark_node_get_type(node);
+
+        survey.has_html |= type == CMARK_NODE_HTML_BLOCK || type == CMARK_NODE_HTML_INLINE;
+        survey.has_link |= type == CMARK_NODE_LINK;
+        survey.uses_markdown |= type == CMARK_NODE_HEADING || type == CMARK_NODE_EMPH ||
+                                type == CMARK_NODE_STRONG || type == CMARK_NODE_IMAGE ||
+                                (type == CMARK_NODE_LINK && !is_bare_address(node));
+    }
+    return survey;
+}
+
+static void read_node(struct reader *reader, cmark_node *node, bool entering)
+{
+    cmark_node_type type = cmark_node_get_type(node);
+
+    if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE || type == CMARK_NODE_CODE_BLOCK)
+        prose_add_text(&reader->visible, cmark_node_get_literal(node));
+    if (type == CMARK_NODE_TEXT)
+        active_check_fragment(&reader->active, cmark_node_get_literal(node), false);
+    if (entering && (type == CMARK_NODE_LINK || type == CMARK_NODE_IMAGE))
+        active_check_attribute(&reader->active, type == CMARK_NODE_LINK ? "a" : "img",
+                               type == CMARK_NODE_LINK ? "href" : "src", cmark_node_get_url(node));
+    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK ||
+        (type == CMARK_NODE_IMAGE && cmark_node_first_child(node)))
+        prose_add_text(&reader->visible, " ");
+    if ((type & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_BLOCK)
+        prose_end_block(&reader->visible);
+}
+
+static struct survey read_tree(struct reader *reader, cmark_node *root,
+                               const struct document *document)
+{
+    struct survey survey = survey_nodes(root);
+    cmark_iter *nodes = cmark_iter_new(root);
+    cmark_event_type event;
+
+    if (survey.has_html)
+        html_read(reader, render(root, document));
+    else
+        while ((event = cmark_iter_next(nodes)) != CMARK_EVENT_DONE)
+            read_node(reader, cmark_iter_get_node(nodes), event == CMARK_EVENT_ENTER);
+    return survey;
+}
+
+void markdown_read(struct reader *reader, const char *source)
+{
+    struct document document = parse(source);
+    struct survey survey = read_tree(reader, document.root, &document);
+
+    reader->uses_markdown = survey.uses_markdown || (survey.has_link && strstr(source, "]("));
+}

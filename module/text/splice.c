@@ -1,0 +1,329 @@
+#include "text/splice.h"
+
+#include "base/buffer.h"
+#include "base/strings.h"
+#include "text/characters.h"
+#include "text/edits.h"
+
+enum {
+    /* Unrelated texts rarely have more bytes than this in common at a stretch. */
+    CHANCE_MATCH = 32
+};
+
+static const char *with_line_end(struct arena *arena, const char *text, const char *line_end)
+{
+    struct buffer out = { .arena = arena };
+
+    buffer_room(&out, strlen(text));
+    while (*text) {
+        size_t length = strcspn(text, "\n");
+        bool ends = text[length] == '\n';
+
+        buffer_add(&out, text, length - (ends && length > 0 && text[length - 1] == '\r'));
+        if (ends)
+            buffer_add_text(&out, line_end);
+        text += length + ends;
+    }
+    return buffer_text(&out);
+}
+
+static const char *with_lf(struct arena *arena, const char *text)
+{
+    return strchr(text, '\r') ? with_line_end(arena, text, "\n") : text;
+}
+
+const char *splice_line_ends(struct arena *arena, const char *text, const char *page, size_t at)
+{
+    const char *end = strchr(page + at, '\n');
+
+    if (!end)
+        end = strrchr(page, '\n');
+    if (!end)
+        return text;
+    return with_line_end(arena, text, end > page && end[-1] == '\r' ? "\r\n" : "\n");
+}
+
+/* Where an offset into with_lf(page) falls in the page. */
+static size_t offset_in_page(const char *page, size_t offset)
+{
+    size_t at = 0;
+
+    for (; offset > 0; offset--)
+        at += page[at] == '\r' && page[at + 1] == '\n' ? 2 : 1;
+    return at;
+}
+
+static struct span span_in_page(const char *page, size_t start, size_t length)
+{
+    return (struct span){ offset_in_page(page, start), offset_in_page(page, start + length) };
+}
+
+/* How often a passage stands within a span of a text: 0, 1, or 2 for more. */
+static int locate(const char *text, struct span within, const char *passage, size_t length,
+                  size_t *start)
+{
+    const char *found = memmem(text + within.start, span_length(within), passage, length);
+
+    if (!found)
+        return 0;
+    *start = (size_t)(found - text);
+    return length == 0 || memmem(found + 1, within.end - *start - 1, passage, length) ? 2 : 1;
+}
+
+static int locate_text(const char *text, const char *passage, size_t *start)
+{
+    return locate(text, (struct span){ 0, strlen(text) }, passage, strlen(passage), start);
+}
+
+static bool contains(const char *text, const char *passage)
+{
+    return memmem(text, strlen(text), passage, strlen(passage)) != NULL;
+}
+
+static enum splice_result replace(struct arena *arena, const char *page, struct span passage,
+                                  const char *draft, struct splice *splice)
+{
+    struct buffer value = { .arena = arena };
+
+    draft = splice_line_ends(arena, draft, page, passage.start);
+    buffer_room(&value, strlen(page) + strlen(draft));
+    buffer_add(&value, page, passage.start);
+    buffer_add_text(&value, draft);
+    buffer_add_text(&value, page + passage.end);
+    *splice = (struct splice){ buffer_text(&value),
+                               passage,
+                               { passage.start, passage.start + strlen(draft) } };
+    return SPLICE_DONE;
+}
+
+static enum splice_result applied(const char *page, struct span draft, struct splice *splice)
+{
+    *splice = (struct splice){ page, draft, draft };
+    return SPLICE_APPLIED;
+}
+
+enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
+                                  const char *draft, struct splice *splice)
+{
+    const char *text = with_lf(arena, page);
+    const char *old = with_lf(arena, before);
+    const char *new = with_lf(arena, draft);
+    size_t start = 0;
+    size_t new_start = 0;
+    int count;
+
+    if (!*old) {
+        /* A CMS trims what it stores. */
+        const char *trimmed = string_trim(arena, text);
+
+        if (!*trimmed)
+            return replace(arena, page, (struct span){ 0, 0 }, draft, splice);
+        return string_equal(trimmed, string_trim(arena, new))
+                   ? applied(page, (struct span){ 0, strlen(page) }, splice)
+                   : SPLICE_NOT_EMPTY;
+    }
+    count = locate_text(text, old, &start);
+    if (count == 0)
+        return SPLICE_MISSING;
+    if (contains(new, old) && locate_text(text, new, &new_start) > 0 && start >= new_start &&
+        !contains(text + new_start + strlen(new) - strlen(old) + 1, old))
+        return applied(page, span_in_page(page, new_start, strlen(new)), splice);
+    if (count > 1)
+        return SPLICE_REPEATED;
+    return replace(arena, page, span_in_page(page, start, strlen(old)), draft, splice);
+}
+
+static size_t common_prefix(const char *from, const char *to, struct edit edit)
+{
+    size_t length = 0;
+
+    while (length < span_length(edit.from) && length < span_length(edit.to) &&
+           from[edit.from.start + length] == to[edit.to.start + length])
+        length++;
+    while (length > 0 && byte_continues(from[edit.from.start + length]))
+        length--;
+    return length;
+}
+
+static size_t common_suffix(const char *from, const char *to, struct edit edit)
+{
+    size_t length = 0;
+
+    while (length < span_length(edit.from) && length < span_length(edit.to) &&
+           from[edit.from.end - length - 1] == to[edit.to.end - length - 1])
+        length++;
+    while (length > 0 && byte_continues(from[edit.from.end - length]))
+        length--;
+    return length;
+}
+
+/* A passage may start or end inside a word, so edits are narrowed to the characters that differ. */
+static struct edits narrow_edits(struct arena *arena, const char *from, const char *to)
+{
+    struct edits edits = edits_of_words(arena, from, to);
+
+    for (struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        size_t same = common_prefix(from, to, *edit);
+
+        edit->from.start += same;
+        edit->to.start += same;
+        same = common_suffix(from, to, *edit);
+        edit->from.end -= same;
+        edit->to.end -= same;
+    }
+    return edits;
+}
+
+/* What a span became: it takes in the edits that reach into it, but no addition at its edge. */
+static struct span map_span(struct edits edits, struct span span)
+{
+    struct span mapped = span;
+
+    for (const struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        if (edit->from.end <= span.start)
+            mapped.start = edit->to.end + (span.start - edit->from.end);
+        else if (edit->from.start < span.start)
+            mapped.start = edit->to.start;
+        if (edit->from.start < span.end || edit->from.end <= span.start)
+            mapped.end = edit->to.end + (edit->from.end < span.end ? span.end - edit->from.end : 0);
+    }
+    return mapped;
+}
+
+/* A removal next to a point can be reported as lying across it, when the text repeats: of
+ * "<p>A</p>|<p>B</p>", taking out "A</p><p>" is the same as taking out "<p>A</p>". */
+static bool follow_point(struct edits edits, const char *from, const char *to, struct span *span)
+{
+    size_t point = span->start;
+
+    *span = map_span(edits, *span);
+    for (const struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
+        size_t left = point - edit->from.start;
+        size_t right = edit->from.end - point;
+
+        if (edit->from.start >= point || edit->from.end <= point)
+            continue;
+        if (right <= edit->to.end && memcmp(from + point, to + edit->to.end - right, right) == 0)
+            span->start = span->end = edit->to.end - right;
+        else if (strncmp(from + edit->from.start, to + edit->to.start, left) == 0)
+            span->start = span->end = edit->to.start + left;
+        else
+            return false;
+    }
+    return true;
+}
+
+/* The stretch around a span in which edits follow closely on one another. */
+static struct span reworked_around(struct edits edits, struct span span)
+{
+    for (const struct edit *edit = edits.items; edit < edits.items + edits.count; edit++)
+        if (edit->from.end > span.end && edit->from.start <= span.end + CHANCE_MATCH)
+            span.end = edit->from.end;
+    for (const struct edit *edit = edits.items + edits.count; edit > edits.items; edit--)
+        if (edit[-1].from.start < span.start && edit[-1].from.end + CHANCE_MATCH >= span.start)
+            span.start = edit[-1].from.start;
+    return span;
+}
+
+/* Finds the passage at `span` again, if it stands once around `near` on both sides. */
+static bool find_again(struct edits edits, const char *from, const char *to, struct span near,
+                       struct span *span)
+{
+    const char *passage = from + span->start;
+    size_t length = span_length(*span);
+    size_t from_length = strlen(from);
+    struct span moved;
+    size_t start;
+
+    near.start = near.start > length ? near.start - length : 0;
+    near.end = near.end + length < from_length ? near.end + length : from_length;
+    moved = map_span(edits, near);
+    moved = (struct span){ near.start == 0 ? 0 : moved.start,
+                           near.end == from_length ? strlen(to) : moved.end };
+    if (locate(from, near, passage, length, &start) != 1 ||
+        locate(to, moved, passage, length, &start) != 1)
+        return false;
+    *span = (struct span){ start, start + length };
+    return true;
+}
+
+bool splice_follow(struct arena *arena, const char *from, const char *to, struct span *span)
+{
+    struct edit whole = { { 0, strlen(from) }, { 0, strlen(to) } };
+    size_t length = span_length(*span);
+    struct edits edits;
+    struct span mapped;
+    bool intact;
+
+    if (common_prefix(from, to, whole) >= span->end)
+        return true;
+    if (common_suffix(from, to, whole) >= whole.from.end - span->start) {
+        span->start = whole.to.end - (whole.from.end - span->start);
+        span->end = span->start + length;
+        return true;
+    }
+    edits = narrow_edits(arena, from, to);
+    if (length == 0)
+        return follow_point(edits, from, to, span);
+    mapped = map_span(edits, *span);
+    intact =
+        span_length(mapped) == length && memcmp(to + mapped.start, from + span->start, length) == 0;
+    /* The diff may have paired some of the passage's words or tags with a neighbour's. */
+    if (!intact && (find_again(edits, from, to, *span, span) ||
+                    find_again(edits, from, to, reworked_around(edits, *span), span)))
+        return true;
+    *span = mapped;
+    return intact;
+}
+
+static bool is_word_boundary(const char *text, const char *at)
+{
+    return !byte_continues(*at) &&
+           (!kind_is_word(character_before(text, at).kind) || !kind_is_word(character_at(at).kind));
+}
+
+/* Whether `a` ends with whole words that `b` starts with. Knuth, Morris and Pratt's table lists
+ * every length at which the two ends agree. */
+static bool runs_into(struct arena *arena, const char *a, const char *b)
+{
+    size_t a_length = strlen(a);
+    size_t b_length = strlen(b);
+    uint32_t *shorter = arena_alloc(arena, b_length + 1, sizeof *shorter);
+    size_t first_word = 0;
+    size_t length = 0;
+
+    for (size_t i = 1; i < b_length; i++) {
+        while (length > 0 && b[i] != b[length])
+            length = shorter[length];
+        length += b[i] == b[length];
+        shorter[i + 1] = (uint32_t)length;
+    }
+    length = 0;
+    for (size_t i = 0; i < a_length; i++) {
+        while (length > 0 && a[i] != b[length])
+            length = shorter[length];
+        length += a[i] == b[length];
+    }
+    while (b[first_word] && !kind_is_word(character_at(b + first_word).kind) &&
+           character_at(b + first_word).kind != CHARACTER_UNSPACED)
+        first_word += character_at(b + first_word).size;
+    for (; length > first_word; length = shorter[length])
+        if (is_word_boundary(a, a + a_length - length) && is_word_boundary(b, b + length))
+            return true;
+    return false;
+}
+
+bool passages_overlap(struct arena *arena, const char *a, const char *b, const char *page)
+{
+    size_t a_start;
+    size_t b_start;
+
+    if (!*a || !*b)
+        return true;
+    a = with_lf(arena, a);
+    b = with_lf(arena, b);
+    page = page ? with_lf(arena, page) : "";
+    if (locate_text(page, a, &a_start) == 1 && locate_text(page, b, &b_start) == 1)
+        return a_start < b_start + strlen(b) && b_start < a_start + strlen(a);
+    return contains(a, b) || contains(b, a) || runs_into(arena, a, b) || runs_into(arena, b, a);
+}
