@@ -1,0 +1,193 @@
+"""Fixtures. Each pytest process starts its own servers, once, and empties them after each test."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from harness import Clock, Installation, Proxy, Site, need_conda
+from sandbox.database import Database
+from sandbox.home import Home
+from sandbox.wordpress import WordPress
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+# An old host's defaults, which Slipway has to override on every connection.
+HOSTILE_DEFAULTS = ["--character-set-server=utf8", "--sql-mode=", "--default-time-zone=-07:00"]
+# A killed server loses nothing this way; only a power cut would.
+NO_DISK_WAITS = ["--innodb-flush-log-at-trx-commit=2", "--sync-binlog=0"]
+SHOWN_LOG_BYTES = 4000
+LOGS = pytest.StashKey[dict]()
+
+
+@pytest.fixture(scope="session")
+def programs():
+    return CHECKOUT / "build" / os.environ.get("DEV_BUILD", "release")
+
+
+@pytest.fixture(scope="session")
+def start_database(pytestconfig):
+    spec = pytestconfig.getoption("--database")
+    program = need_conda(spec) / "bin" / "mysqld" if spec else None
+
+    def start(home, *options):
+        database = Database(home, program, [*HOSTILE_DEFAULTS, *NO_DISK_WAITS, *options])
+        database.start()
+        return database
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    with Home(tmp_path_factory.mktemp("servers")) as home:
+        yield home
+
+
+@pytest.fixture(scope="session")
+def shared_database(shared_home, start_database):
+    return start_database(shared_home)
+
+
+@pytest.fixture(scope="session")
+def shared_clock(shared_home):
+    return Clock(shared_home.path / "clock")
+
+
+@pytest.fixture(scope="session")
+def shared_slipway(shared_home, shared_database, programs, shared_clock):
+    slipway = Installation(shared_home, shared_database, programs, shared_clock)
+    slipway.install()
+    slipway.start()
+    return slipway
+
+
+@pytest.fixture(scope="session")
+def shared_wordpress(shared_home, shared_database):
+    server = WordPress(shared_home, shared_database)
+    server.start()
+    return server
+
+
+@pytest.fixture
+def home(request, tmp_path):
+    """A folder for servers of the test's own, which are stopped when it ends."""
+    with Home(tmp_path / "servers") as home:
+        watch_logs(request, home)
+        yield home
+
+
+@pytest.fixture
+def clock(shared_clock):
+    """Every test begins on a Tuesday at 10:00 UTC, so that no Monday falls in its first window."""
+    shared_clock.set(shared_clock.next("Tue", at="10:00"))
+    return shared_clock
+
+
+@pytest.fixture
+def slipway(request, shared_slipway, clock):
+    watch_logs(request, shared_slipway.home)
+    yield shared_slipway
+    shared_slipway.reset()
+
+
+@pytest.fixture
+def workspace(slipway):
+    return slipway.new_workspace()
+
+
+@pytest.fixture
+def owner(workspace):
+    return workspace.owner
+
+
+@pytest.fixture
+def agent(workspace):
+    """A key with the scope `write`, named "writer"."""
+    return workspace.agent
+
+
+@pytest.fixture
+def tick(slipway):
+    return slipway.tick
+
+
+@pytest.fixture
+def private_database(home, start_database):
+    """A server that the test may `stop()` and `start()`. Give it to new_slipway."""
+    return start_database(home)
+
+
+@pytest.fixture
+def new_slipway(request, home, programs, clock):
+    """new_slipway(WORKERS=1) is another installation, with its own tables and the same clock.
+    With start=False it is only configured: neither migrated nor running."""
+
+    def new(database=None, start=True, **settings):
+        database = database or request.getfixturevalue("shared_database")
+        slipway = Installation(home, database, programs, clock, **settings)
+        slipway.configure()
+        if start:
+            slipway.install()
+            slipway.start()
+        return slipway
+
+    return new
+
+
+@pytest.fixture
+def unconnected_wordpress(shared_wordpress):
+    site = Site(shared_wordpress)
+    yield site
+    site.reset()
+
+
+@pytest.fixture
+def wordpress(unconnected_wordpress, workspace):
+    """An empty WordPress, connected to the workspace."""
+    unconnected_wordpress.connection = unconnected_wordpress.connect(workspace)
+    return unconnected_wordpress
+
+
+@pytest.fixture
+def new_proxy(request):
+    """new_proxy(url) stands in front of a server; new_proxy() is a site made only of rules."""
+
+    def new(upstream=None):
+        proxy = Proxy(upstream)
+        request.addfinalizer(proxy.close)
+        return proxy
+
+    return new
+
+
+@pytest.fixture
+def proxy(unconnected_wordpress, new_proxy):
+    """The proxy in front of proxied_wordpress."""
+    return new_proxy(unconnected_wordpress.url)
+
+
+@pytest.fixture
+def proxied_wordpress(shared_wordpress, proxy, workspace):
+    """As `wordpress`, but the site's address is the proxy's, whose calls start empty."""
+    site = Site(shared_wordpress, proxy.url)
+    site.connection = site.connect(workspace)
+    proxy.calls.clear()
+    return site
+
+
+def watch_logs(request, home):
+    folder = home.folder / "log"
+    sizes = {log: log.stat().st_size for log in folder.iterdir()}
+    request.node.stash.setdefault(LOGS, {})[folder] = sizes
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport(item):
+    """Shows what the servers logged during a test that failed."""
+    report = (yield).get_result()
+    if not report.failed:
+        return
+    for folder, sizes in item.stash.get(LOGS, {}).items():
+        for log in sorted(folder.iterdir()):
+            if new := log.read_bytes()[sizes.get(log, 0) :][-SHOWN_LOG_BYTES:]:
+                report.sections.append((str(log), new.decode(errors="replace")))

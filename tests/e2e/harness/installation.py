@@ -1,0 +1,167 @@
+"""A running Slipway, its workspaces, and those who act in them."""
+
+import itertools
+import subprocess
+from functools import cached_property
+
+from harness.clock import parse_time
+from sandbox.client import Client
+from sandbox.slipway import Slipway
+
+PASSWORD = "correct horse battery staple"
+# Neither UTC, nor the database's zone, nor any that a test gives a workspace.
+PROCESS_ZONE = "Pacific/Chatham"
+_numbers = itertools.count(1)
+
+
+def unique(prefix):
+    return f"{prefix}{next(_numbers)}"
+
+
+class Installation(Slipway):
+    def __init__(self, home, database, programs, clock, **settings):
+        super().__init__(
+            home,
+            database,
+            programs,
+            name=unique("slipway"),
+            settings={"CLOCK_FILE": clock.path, "WORKERS": 4, **settings},
+            environment={"TZ": PROCESS_ZONE},
+        )
+        self.clock = clock
+        self.anonymous = self.client()
+        self._passes = []
+        self._data_tables = []
+
+    def install(self):
+        super().install()
+        tables = [name for (name,) in self.sql("SHOW TABLES")]
+        counts = self.sql("".join(f"SELECT COUNT(*) FROM {name};" for name in tables))
+        self._data_tables = [name for name, (n,) in zip(tables, counts, strict=True) if n == "0"]
+
+    def stop_passes(self):
+        while self._passes:
+            self._passes.pop().stop()
+
+    def reset(self):
+        """Forgets what a test did, so that no later pass finds its windows or its dead sites.
+        Ids go on counting, as they would for a worker that remembers one."""
+        self.stop_passes()
+        deletes = "".join(f"DELETE FROM {name};" for name in self._data_tables)
+        self.sql(f"SET foreign_key_checks = 0; {deletes}")
+
+    def new_workspace(self, time_zone=None, slug=None):
+        return Workspace(self, slug or unique("workspace-"), time_zone)
+
+    def start_tick(self):
+        """A pass in the background, to `wait()` for or to `stop(signal.SIGKILL)`."""
+        background = self.new_pass(f"{self.name}-tick-{len(self._passes) + 1}")
+        self._passes.append(background)
+        background.start()
+        return background
+
+    def tick(self):
+        self.start_tick().wait()
+        self._passes.pop().stop()
+
+    def run(self, *arguments, stdin="", program=None, **variables):
+        """The CompletedProcess of a companion command that may fail. See also `command`."""
+        return subprocess.run(
+            [program or self.companion, *arguments],
+            input=stdin,
+            env={**self.environment, **variables},
+            capture_output=True,
+            encoding="utf-8",
+            timeout=60,
+            check=False,
+        )
+
+    def log(self):
+        return self.pool.log.read_text(errors="replace")
+
+
+class Actor(Client):
+    """An API client with a key or a sign-in, and shorthand for the commonest calls."""
+
+    def __init__(self, slipway, token):
+        super().__init__(slipway.url, f"Bearer {token}")
+        self.token = token
+
+    def file(self, **fields):
+        """Files a safe page fix, unlike any other, except as `fields` say. None leaves one out.
+        `class` is spelt `class_`."""
+        return self.try_file(**fields).expect(201)
+
+    def try_file(self, **fields):
+        change = {
+            "kind": "page_fix",
+            "title": "State the opening hours",
+            "class": fields.pop("class_", "safe"),
+            "target": {"url": f"https://example.com/{unique('page-')}"},
+            "before": "Come and see us.",
+            "draft": "Come and see us, Monday to Friday.",
+            **fields,
+        }
+        body = {name: value for name, value in change.items() if value is not None}
+        return self.request("POST", "/v1/changes", body)
+
+    def read(self, change):
+        """The change as it is now."""
+        return self.get(f"/v1/changes/{change['id']}")
+
+    def act(self, change, action, **arguments):
+        return self.try_act(change, action, **arguments).expect(200)
+
+    def try_act(self, change, action, **arguments):
+        body = {"action": action, **arguments}
+        return self.request("POST", f"/v1/changes/{change['id']}/actions", body)
+
+    def approve(self, change):
+        return self.act(change, "approve", version=change["version"])
+
+
+class Person(Actor):
+    """Signs in again when the clock has moved past the end of the sign-in."""
+
+    def __init__(self, workspace, email, password=PASSWORD):
+        self.workspace = workspace
+        self.email = email
+        self.password = password
+        self.sign_in()
+
+    def sign_in(self):
+        slipway = self.workspace.slipway
+        session = slipway.sign_in(self.workspace.slug, self.email, self.password)
+        self._expires_at = parse_time(session["expires_at"])
+        super().__init__(slipway, session["token"])
+
+    def request(self, *arguments, **options):
+        if self.workspace.slipway.clock.now >= self._expires_at:
+            self.sign_in()
+        return super().request(*arguments, **options)
+
+
+class Workspace:
+    def __init__(self, slipway, slug, time_zone):
+        self.slipway = slipway
+        self.slug = slug
+        slipway.add_workspace(slug, time_zone)
+
+    @cached_property
+    def owner(self):
+        return self.person("owner")
+
+    @cached_property
+    def agent(self):
+        return self.key("write", name="writer")
+
+    def person(self, role, email=None):
+        email = email or f"{unique(role)}@example.com"
+        self.slipway.add_person(self.slug, email, PASSWORD, role)
+        return Person(self, email)
+
+    def key(self, *scopes, name=None):
+        return Actor(self.slipway, self.slipway.add_key(self.slug, name or unique("key"), *scopes))
+
+    def set_level(self, level, lane="own_site", **fields):
+        return self.owner.put(f"/v1/autonomy/{lane}", {"level": level, **fields})

@@ -1,0 +1,21 @@
+"""Tools from outside Debian. Without one, the test is skipped and says why; in CI it fails."""
+
+import pytest
+
+import tools
+
+
+def need_conda(*specs):
+    return _need(tools.conda, specs)
+
+
+def need_npm(*specs):
+    return _need(tools.npm, specs)
+
+
+def _need(install, specs):
+    try:
+        return install(*specs)
+    except tools.Unavailable as reason:
+        leave_out = pytest.fail if tools.in_ci() else pytest.skip
+        return leave_out(f"LEFT OUT: {reason}")

@@ -1,0 +1,75 @@
+"""The real WordPress, as the people who edit the site use it."""
+
+from harness.installation import unique
+from sandbox.client import Client
+
+
+class Page:
+    """A page or a post. Every read asks WordPress afresh."""
+
+    def __init__(self, site, collection, item):
+        self.site = site
+        self.id = item["id"]
+        self.url = item["link"].replace(site.server.url, site.url)
+        self.route = f"/{collection}/{self.id}"
+
+    def read(self):
+        return self.site.api().get(self.route, context="edit")
+
+    def stored(self, field="content"):
+        return self.read()[field]["raw"]
+
+    def edit(self, by="editor", **fields):
+        """A person's edit, which goes around any proxy."""
+        return self.site.api(by).post(self.route, fields)
+
+    def visit(self):
+        """The Response that a visitor gets."""
+        return Client(self.site.server.url).request("GET", self.url.removeprefix(self.site.url))
+
+
+class Site:
+    """`url` is the address that Slipway is given: WordPress's own, or a proxy's."""
+
+    def __init__(self, server, url=None):
+        self.server = server
+        self.url = url or server.url
+        self.api = server.api
+        self.php = server.php
+
+    def connect(self, workspace, login="slipway", **fields):
+        body = {**self.server.connection(login), "site_url": self.url, **fields}
+        return workspace.owner.post("/v1/connections", body)
+
+    def page(self, content="<p>Come and see us.</p>", *, collection="pages", by="editor", **fields):
+        body = {"title": "Contact", "slug": unique("page-"), "status": "publish", **fields}
+        item = self.api(by).post(f"/{collection}", {**body, "content": content})
+        return Page(self, collection, item)
+
+    def post(self, content="<p>Come and see us.</p>", **fields):
+        return self.page(content, collection="posts", **fields)
+
+    def posts(self):
+        """Every post, whatever its status, newest first."""
+        items = self.api().get("/posts", status="any,trash", orderby="id", per_page=100)
+        return [Page(self, "posts", item) for item in items]
+
+    def activate_plugin(self, name="slipway-seo"):
+        self.api("administrator").post(f"/plugins/{name}", {"status": "active"})
+
+    def add_code(self, php):
+        """Runs this in every request until the test ends, as another plugin's code would."""
+        (self._added_code / f"{unique('test-')}.php").write_text(f"<?php\n{php}\n")
+
+    @property
+    def _added_code(self):
+        return self.server.root / "wp-content" / "mu-plugins"
+
+    def reset(self):
+        for path in self._added_code.glob("test-*.php"):
+            path.unlink()
+        self.server.database.sql(
+            "DELETE FROM wp_posts; DELETE FROM wp_postmeta; DELETE FROM wp_term_relationships;"
+            "UPDATE wp_options SET option_value = 'a:0:{}' WHERE option_name = 'active_plugins'",
+            "wordpress",
+        )
