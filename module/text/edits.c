@@ -267,10 +267,9 @@ static void compare_between_anchors(struct comparison *comparison, struct edit r
     compare_range(comparison, range);
 }
 
-struct edits edits_of_sequences(struct arena *arena, const uint32_t *from, size_t from_count,
-                                const uint32_t *to, size_t to_count)
+static struct edits compare(struct comparison comparison, size_t from_count, size_t to_count)
 {
-    struct comparison comparison = { arena, from, to, { arena }, SPARE_STEPS };
+    struct arena *arena = comparison.arena;
     struct edit range = { { 0, from_count }, { 0, to_count } };
     size_t rows;
     struct path path;
@@ -287,6 +286,13 @@ struct edits edits_of_sequences(struct arena *arena, const uint32_t *from, size_
         compare_between_anchors(&comparison, range);
     return (struct edits){ (struct edit *)(void *)buffer_text(&comparison.edits),
                            comparison.edits.length / sizeof(struct edit) };
+}
+
+struct edits edits_of_sequences(struct arena *arena, const uint32_t *from, size_t from_count,
+                                const uint32_t *to, size_t to_count)
+{
+    return compare((struct comparison){ arena, from, to, { arena }, SPARE_STEPS }, from_count,
+                   to_count);
 }
 
 /* The apostrophe of "don't" and the marks in "1,299.00" are inside a word. */
@@ -355,11 +361,16 @@ static struct edit in_bytes(const struct tokens *from, const struct tokens *to, 
                           { to->starts[edit.to.start], to->starts[edit.to.end] } };
 }
 
-struct edits edits_of_words(struct arena *arena, const char *from, const char *to)
+struct edits edits_of_words(struct arena *arena, const char *from, const char *to,
+                            size_t whole_size)
 {
     struct tokens old = tokenize(arena, from);
     struct tokens new = tokenize(arena, to);
-    struct edits found = edits_of_sequences(arena, old.hashes, old.count, new.hashes, new.count);
+    uint64_t size = strlen(from) + strlen(to);
+    int64_t steps = whole_size > size ? (int64_t)(SPARE_STEPS * size / whole_size) : SPARE_STEPS;
+    struct edits found =
+        compare((struct comparison){ arena, old.hashes, new.hashes, { arena }, steps }, old.count,
+                new.count);
     struct comparison result = { .edits = { arena } };
     size_t x = 0;
     size_t y = 0;

@@ -25,7 +25,8 @@ struct edits edits_of_sequences(struct arena *arena, const uint32_t *from, size_
                                 const uint32_t *to, size_t to_count);
 
 /* The edits between two texts, as byte offsets that fall between words, or between the characters
- * of a script written without spaces. */
-struct edits edits_of_words(struct arena *arena, const char *from, const char *to);
+ * of a script written without spaces. `whole_size` is as for diff_part, or 0. */
+struct edits edits_of_words(struct arena *arena, const char *from, const char *to,
+                            size_t whole_size);
 
 #endif

@@ -144,6 +144,8 @@ static struct document parse(struct arena *arena, const char *source)
     guard_admit(strlen(source));
     if (find_tag(source, fragile))
         guard_isolate();
+    /* Comments that came before the body would be put outside the tree. */
+    buffer_add_text(&text, "<body>");
     /* Outside a table, cells would be dropped and their words run together. */
     if (table_part && (table_part[2] | 0x20) != 'a')
         buffer_add_text(&text, "<table>");
@@ -226,9 +228,9 @@ static bool walk_next(struct walk *walk)
 /* A footnote number or a trade mark is no part of the word before it, unlike the st of 1st. */
 static bool is_note_mark(const GumboNode *node)
 {
-    while (is_element(node) && node->v.element.children.length > 0 &&
-           (node->v.element.tag == GUMBO_TAG_A || node->parent->v.element.tag != GUMBO_TAG_SUP) &&
-           (node->v.element.tag == GUMBO_TAG_A || node->v.element.tag == GUMBO_TAG_SUP))
+    /* The mark may be inside a link. */
+    for (int depth = 0; depth < 2 && is_element(node) && node->v.element.children.length > 0;
+         depth++)
         node = node->v.element.children.data[0];
     return node->type == GUMBO_NODE_TEXT &&
            (byte_is_digit(*node->v.text.text) || string_equal(node->v.text.text, "TM"));
@@ -414,4 +416,51 @@ void html_read(struct reader *reader, const char *source)
     document = parse(reader->visible.arena, source);
     read_visible(&reader->visible, document.root);
     read_active(&reader->active, &document);
+}
+
+static bool is_heading(const GumboNode *node)
+{
+    return is_element(node) && node->v.element.tag >= GUMBO_TAG_H1 &&
+           node->v.element.tag <= GUMBO_TAG_H6 && node->v.element.original_tag.length > 0;
+}
+
+static bool opens_heading_block(const GumboNode *node)
+{
+    return node && node->type == GUMBO_NODE_COMMENT &&
+           string_starts_with(node->v.text.text + strspn(node->v.text.text, " "), "wp:heading");
+}
+
+void html_headings(struct buffer *headings, const char *source)
+{
+    static const char *const names[] = { "h1", "h2", "h3", "h4", "h5", "h6", NULL };
+    const GumboNode *previous = NULL;
+    const GumboNode *open_heading = NULL;
+    struct document document;
+    struct walk walk;
+
+    if (!find_tag(source, names))
+        return;
+    document = parse(headings->arena, source);
+    walk = walk_start(headings->arena, document.root);
+    while (walk_next(&walk)) {
+        const GumboNode *node = walk.frame.node;
+
+        if (node == open_heading) {
+            open_heading = NULL;
+        } else if (is_heading(node) && !open_heading && !(walk.frame.inherited & (CODE | UNSEEN))) {
+            struct buffer text = { .arena = headings->arena };
+            const char *start = opens_heading_block(previous) ? previous->v.text.original_text.data
+                                                              : node->v.element.original_tag.data;
+
+            read_visible(&text, node);
+            buffer_add(headings,
+                       &(struct heading){ (size_t)(start - document.text) - document.source_start,
+                                          prose_text(&text) },
+                       sizeof(struct heading));
+            open_heading = node;
+        }
+        if (is_element(node) ? !(node->parse_flags & GUMBO_INSERTION_IMPLIED)
+                             : node->type != GUMBO_NODE_WHITESPACE)
+            previous = node;
+    }
 }

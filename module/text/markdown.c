@@ -154,3 +154,61 @@ void markdown_read(struct reader *reader, const char *source)
 
     reader->uses_markdown = survey.uses_markdown || (survey.has_link && strstr(source, "]("));
 }
+
+/* Finds lines by cmark's numbers, which must not go down. */
+struct line_finder {
+    const char *at;
+    int number;
+};
+
+static const char *find_line(struct line_finder *lines, int number)
+{
+    for (; lines->number < number && *lines->at; lines->number++) {
+        lines->at += strcspn(lines->at, "\r\n");
+        lines->at += *lines->at == '\r';
+        lines->at += *lines->at == '\n';
+    }
+    return lines->at;
+}
+
+/* Adds the headings in a run of HTML blocks, and returns the last of those. */
+static cmark_node *add_html_headings(struct buffer *headings, const char *source,
+                                     struct line_finder *lines, cmark_node *block)
+{
+    const char *start = find_line(lines, cmark_node_get_start_line(block));
+    size_t known = headings->length;
+    int end_line;
+
+    while (cmark_node_get_type(cmark_node_next(block)) == CMARK_NODE_HTML_BLOCK)
+        block = cmark_node_next(block);
+    end_line = cmark_node_get_start_line(block);
+    for (const char *at = cmark_node_get_literal(block); *at; at++)
+        end_line += *at == '\n';
+    html_headings(headings, arena_copy_n(headings->arena, start,
+                                         (size_t)(find_line(lines, end_line) - start)));
+    for (; known < headings->length; known += sizeof(struct heading))
+        ((struct heading *)(void *)(headings->data + known))->start += (size_t)(start - source);
+    return block;
+}
+
+/* A heading inside a quotation or a list is part of that, and starts no section. */
+void markdown_headings(struct buffer *headings, const char *source)
+{
+    struct document document = parse(source);
+    struct line_finder lines = { source, 1 };
+
+    for (cmark_node *node = cmark_node_first_child(document.root); node;
+         node = cmark_node_next(node)) {
+        if (cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK) {
+            node = add_html_headings(headings, source, &lines, node);
+        } else if (cmark_node_get_type(node) == CMARK_NODE_HEADING) {
+            struct reader reader = reader_start(headings->arena);
+            const char *start = find_line(&lines, cmark_node_get_start_line(node));
+
+            read_tree(&reader, node, &document);
+            buffer_add(headings,
+                       &(struct heading){ (size_t)(start - source), prose_text(&reader.visible) },
+                       sizeof(struct heading));
+        }
+    }
+}

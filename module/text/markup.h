@@ -3,8 +3,14 @@
 #define SLIPWAY_TEXT_MARKUP_H
 
 #include "base/buffer.h"
+#include "text/format.h"
 
 #include <stdbool.h>
+
+struct source {
+    const char *text;
+    enum text_format format;
+};
 
 /* A struct reading in the making. */
 struct reader {

@@ -6,11 +6,6 @@
 #include "text/prose.h"
 #include "text/shortcodes.h"
 
-struct source {
-    const char *text;
-    enum text_format format;
-};
-
 /* Text that is meant as plain may still be put on a page unescaped. */
 static void check_plain_text(struct reader *reader, const char *text)
 {

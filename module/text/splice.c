@@ -160,7 +160,7 @@ static size_t common_suffix(const char *from, const char *to, struct edit edit)
 /* A passage may start or end inside a word, so edits are narrowed to the characters that differ. */
 static struct edits narrow_edits(struct arena *arena, const char *from, const char *to)
 {
-    struct edits edits = edits_of_words(arena, from, to);
+    struct edits edits = edits_of_words(arena, from, to, 0);
 
     for (struct edit *edit = edits.items; edit < edits.items + edits.count; edit++) {
         size_t same = common_prefix(from, to, *edit);

@@ -11,6 +11,15 @@ tests_unit_test_claims_LDADD = $(UNIT_LIBS)
 check_PROGRAMS += tests/unit/test_splice
 tests_unit_test_splice_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += tests/unit/test_phrases
+tests_unit_test_phrases_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_diff
+tests_unit_test_diff_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_sections
+tests_unit_test_sections_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += tests/unit/test_json
 tests_unit_test_json_LDADD = $(UNIT_LIBS)
 

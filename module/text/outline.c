@@ -1,0 +1,154 @@
+#include "text/outline.h"
+
+#include "base/strings.h"
+#include "text/fold.h"
+#include "text/front_matter.h"
+#include "text/guard.h"
+#include "text/markup.h"
+#include "text/splice.h"
+
+#include <stdlib.h>
+
+/* Answers with each heading's offset, followed by its text and a NUL. */
+static void outline_job(const void *input, struct buffer *out)
+{
+    const struct source *source = input;
+    struct buffer found = { .arena = out->arena };
+    size_t body = front_matter_length(source->text);
+    const struct heading *headings;
+
+    if (source->format == FORMAT_MARKDOWN)
+        markdown_headings(&found, source->text + body);
+    else if (source->format == FORMAT_HTML)
+        html_headings(&found, source->text + body);
+    headings = (const struct heading *)(const void *)found.data;
+    for (size_t i = 0; i < found.length / sizeof *headings; i++) {
+        buffer_add(out, &(size_t){ body + headings[i].start }, sizeof(size_t));
+        buffer_add(out, headings[i].text, strlen(headings[i].text) + 1);
+    }
+}
+
+bool outline_read(struct ctx *cx, const char *source, enum text_format format,
+                  struct outline *outline)
+{
+    struct buffer parts = { .arena = cx->arena };
+    struct part part = { .partner = NO_PART };
+    size_t length = strlen(source);
+    struct buffer found;
+
+    if (!guard_run(cx, outline_job, &(struct source){ source, format }, length, &found))
+        return false;
+    for (size_t at = 0; at < found.length;) {
+        const char *heading = found.data + at + sizeof(size_t);
+        size_t start;
+
+        memcpy(&start, found.data + at, sizeof start);
+        at += sizeof start + strlen(heading) + 1;
+        /* The HTML parser moves a misplaced heading, which may put it out of order. */
+        if (start > length || (part.heading && start <= part.start))
+            continue;
+        if (!part.heading && strspn(source, " \t\r\n") >= start)
+            start = 0;
+        part.text = arena_copy_n(cx->arena, source + part.start, start - part.start);
+        buffer_add(&parts, &part, sizeof part);
+        part = (struct part){ .heading = heading, .start = start, .partner = NO_PART };
+    }
+    part.text = source + part.start;
+    buffer_add(&parts, &part, sizeof part);
+    *outline = (struct outline){ (struct part *)(void *)parts.data, parts.length / sizeof part };
+    return true;
+}
+
+const char *part_content(struct arena *arena, const struct part *part)
+{
+    return string_trim(arena, strchr(part->text, '\r')
+                                  ? splice_line_ends(arena, part->text, "\n", 0)
+                                  : part->text);
+}
+
+enum likeness {
+    SAME_HEADING = 0,
+    SAME_ABOVE = 1,
+    SAME_TEXT = 2,
+};
+
+struct candidate {
+    const char *keys[3]; /* the heading, then what else must be the same */
+    size_t position;
+};
+
+static int compare_keys(const struct candidate *a, const struct candidate *b)
+{
+    int order = 0;
+
+    for (size_t i = 0; order == 0 && i < COUNT_OF(a->keys); i++)
+        order = strcmp(a->keys[i], b->keys[i]);
+    return order;
+}
+
+static int compare_candidates(const void *left, const void *right)
+{
+    const struct candidate *a = left;
+    const struct candidate *b = right;
+    int order = compare_keys(a, b);
+
+    return order ? order : (a->position > b->position) - (a->position < b->position);
+}
+
+struct side {
+    struct outline *outline;
+    const char **names; /* folded headings */
+    struct candidate *candidates;
+    size_t count;
+};
+
+static struct side side_of(struct arena *arena, struct outline *outline)
+{
+    struct side side = { outline, (const char **)arena_alloc(arena, outline->count, sizeof(char *)),
+                         arena_alloc(arena, outline->count, sizeof(struct candidate)), 0 };
+
+    for (size_t i = 0; i < outline->count; i++) {
+        side.names[i] = i > 0 ? text_fold(arena, outline->parts[i].heading) : "";
+        outline->parts[i].partner = i > 0 ? NO_PART : 0;
+    }
+    return side;
+}
+
+static void list_unpaired(struct arena *arena, struct side *side, unsigned likeness)
+{
+    side->count = 0;
+    for (size_t i = 1; i < side->outline->count; i++) {
+        const struct part *part = &side->outline->parts[i];
+
+        if (part->partner == NO_PART)
+            side->candidates[side->count++] = (struct candidate){
+                { side->names[i], likeness & SAME_ABOVE ? side->names[i - 1] : "",
+                  likeness & SAME_TEXT ? part_content(arena, part) : "" },
+                i,
+            };
+    }
+    qsort(side->candidates, side->count, sizeof *side->candidates, compare_candidates);
+}
+
+void outlines_pair(struct arena *arena, struct outline *a, struct outline *b)
+{
+    static const unsigned rounds[] = { SAME_TEXT | SAME_ABOVE, SAME_TEXT, SAME_ABOVE,
+                                       SAME_HEADING };
+    struct side left = side_of(arena, a);
+    struct side right = side_of(arena, b);
+
+    for (size_t round = 0; round < COUNT_OF(rounds); round++) {
+        list_unpaired(arena, &left, rounds[round]);
+        list_unpaired(arena, &right, rounds[round]);
+        for (size_t i = 0, j = 0; i < left.count && j < right.count;) {
+            int order = compare_keys(&left.candidates[i], &right.candidates[j]);
+
+            if (order == 0) {
+                a->parts[left.candidates[i].position].partner = right.candidates[j].position;
+                b->parts[right.candidates[j].position].partner = left.candidates[i].position;
+            }
+            i += order <= 0;
+            j += order >= 0;
+        }
+    }
+}
