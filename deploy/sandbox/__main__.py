@@ -119,7 +119,7 @@ def supervise(slipway: Slipway, ticking: bool) -> None:
 def main() -> None:
     arguments = parse_arguments()
     os.umask(0o077)
-    exit_on_signals()
+    exit_on_signals(status=0)
     try:
         with Home(arguments.dir) as home:
             supervise(start(home, arguments), ticking=not arguments.no_tick)

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 from sandbox.slipway import Slipway
 from sandbox.wordpress import WordPress
@@ -17,9 +17,8 @@ PAGES = {
 class Demo:
     workspace: str = "demo"
     email: str = "owner@example.com"
-    password: str = ""
+    password: str = field(default_factory=lambda: secrets.token_hex(8))
     key: str = ""
-    has_workspace: bool = False
     has_wordpress: bool = False
 
     def save(self, slipway: Slipway) -> None:
@@ -29,14 +28,11 @@ class Demo:
 def make_workspace(slipway: Slipway) -> Demo:
     record = slipway.home.path / "demo.json"
     demo = Demo(**json.loads(record.read_text())) if record.exists() else Demo()
-    if not demo.has_workspace:
+    demo.save(slipway)
+    if not slipway.sql(f"SELECT id FROM slipway_workspaces WHERE slug = '{demo.workspace}'"):
         slipway.add_workspace(demo.workspace)
-        demo.has_workspace = True
-        demo.save(slipway)
-    if not demo.password:
-        demo.password = secrets.token_hex(8)
+    if not slipway.sql(f"SELECT id FROM slipway_people WHERE email = '{demo.email}'"):
         slipway.add_person(demo.workspace, demo.email, demo.password, "owner")
-        demo.save(slipway)
     if not demo.key:
         demo.key = slipway.add_key(demo.workspace, "writer", "write")
         demo.save(slipway)

@@ -65,14 +65,14 @@ def free_port() -> int:
     raise SandboxError("There is no free port on 127.0.0.1.")
 
 
-def exit_on_signals() -> None:
+def exit_on_signals(status: int) -> None:
     """Makes Ctrl-C and SIGTERM unwind the stack, and lets that finish undisturbed."""
     numbers = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
     def leave(_number: int, _frame: object) -> None:
         for number in numbers:
             signal.signal(number, signal.SIG_IGN)
-        raise SystemExit(0)
+        raise SystemExit(status)
 
     for number in numbers:
         signal.signal(number, leave)
@@ -194,10 +194,13 @@ class Process:
                 start_new_session=True,
             )
             pid_file.write(f"{self.pid}\n")
-        if (address := self._address) is not None:
-            ready = wait_until(lambda: not self.running or accepts(address), START_SECONDS)
-            if not (ready and self.running):
-                raise self._failure("did not start")
+        if self._address is not None:
+            self._wait_for(self._address)
+
+    def _wait_for(self, address: Path | int) -> None:
+        ready = wait_until(lambda: not self.running or accepts(address), START_SECONDS)
+        if not (ready and self.running):
+            raise self._failure("did not start")
 
     def wait(self, seconds: float = START_SECONDS) -> None:
         """Waits for the program to end by itself, and to have succeeded."""

@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 MINUTE = timedelta(minutes=1)
 HOUR = timedelta(hours=1)
 DAY = timedelta(days=1)
+ANY_DAY = range(1, 32)
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
 
 
@@ -36,7 +37,7 @@ class Clock:
         """Now, or that much later, as the API writes it."""
         return f"{self.now + span + timedelta(**units):%Y-%m-%dT%H:%M:%SZ}"
 
-    def next(self, weekday=None, *, month=None, days=range(1, 32), at="00:00", zone="UTC"):
+    def next(self, weekday=None, *, month=None, days=ANY_DAY, at="00:00", zone="UTC"):
         """The first such moment from now on, for `set`. Europe's clocks go forward on
         next("Sun", month=3, days=range(25, 32), at="01:00")."""
         today = self.now.astimezone(ZoneInfo(zone)).date()

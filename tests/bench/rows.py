@@ -1,0 +1,63 @@
+"""The rows of the report. To add one, write a function and name it in ROWS.
+
+A row returns its sides by name, ours first. A side is a Load, or anything else that takes a
+number of seconds and returns a Sample.
+"""
+
+from collections.abc import Callable, Iterable
+
+from bench.load import UNIQUE, Expected, Load, Sample, http_request
+from bench.stage import Stage
+
+Sides = dict[str, Callable[[int], Sample]]
+DISTINCT_FILINGS = 2000
+
+
+def beside_baseline(
+    stage: Stage, ours: Iterable[bytes], theirs: Iterable[bytes], expected: Expected
+) -> Sides:
+    return {
+        "Slipway": Load(stage.home.path, stage.slipway.url, ours, expected),
+        "PHP": Load(stage.home.path, stage.baseline.url, theirs, expected),
+    }
+
+
+def get_one(stage: Stage) -> Sides:
+    changes = stage.inputs.random.sample(stage.changes, len(stage.changes))
+    return beside_baseline(
+        stage,
+        (http_request("GET", f"/v1/changes/{c.id}", c.key) for c in changes),
+        (http_request("GET", f"/index.php?call=get&id={c.baseline_id}", c.key) for c in changes),
+        Expected(200, '"draft":"'),
+    )
+
+
+def list_fifty(stage: Stage) -> Sides:
+    return beside_baseline(
+        stage,
+        (http_request("GET", "/v1/changes?lifecycle=drafted&limit=50", key) for key in stage.keys),
+        (http_request("GET", "/index.php?call=list", key) for key in stage.keys),
+        Expected(200, '"lifecycle":"drafted"', 50),
+    )
+
+
+def file_one(stage: Stage) -> Sides:
+    inputs = stage.inputs
+    filings = [
+        (inputs.random.choice(stage.keys), inputs.change(f"new-{UNIQUE}"))
+        for _ in range(DISTINCT_FILINGS)
+    ]
+    return beside_baseline(
+        stage,
+        (http_request("POST", "/v1/changes", key, body) for key, body in filings),
+        (http_request("POST", "/index.php?call=file", key, body) for key, body in filings),
+        Expected(201, '"id":'),
+    )
+
+
+# Rows that write come last, so that the reads see equal amounts of data.
+ROWS: dict[str, Callable[[Stage], Sides]] = {
+    "get": get_one,
+    "list": list_fifty,
+    "file": file_one,
+}
