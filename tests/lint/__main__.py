@@ -52,6 +52,12 @@ def analyse(path: Path, flags: list[str], versions: str) -> str:
     return complaints
 
 
+def check_format(files: list[Path]) -> str:
+    command = ["clang-format", "--dry-run", "-Werror", "--ferror-limit=1"]
+    complaints = complaints_of(*command, *files)
+    return complaints and f"{complaints}./dev lint --fix formats these files."
+
+
 def check_layers(files: list[Path]) -> str:
     in_module = [path for path in files if path.parts[0] == "module"]
     return "\n".join(line for path in in_module for line in upward_includes(path, path.read_text()))
@@ -60,7 +66,7 @@ def check_layers(files: list[Path]) -> str:
 def c_checks(files: list[Path], build: Path, fix: bool) -> Iterator[Check]:
     if fix:
         run(["clang-format", "-i", *files])
-    yield partial(complaints_of, "clang-format", "--dry-run", "-Werror", *files)
+    yield partial(check_format, files)
     yield partial(check_layers, files)
     flags = compiler_flags(build)
     versions = run(["cc", "--version"]) + run(["clang-tidy", "--version"])
