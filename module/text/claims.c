@@ -93,9 +93,9 @@ static const struct cue {
 _Static_assert(COUNT_OF(cues) <= 64, "each cue has one bit of a mask");
 
 struct claim {
-    const char *what;
-    const char *key; /* equal for two spellings of one claim */
-    size_t start;    /* in the folded text */
+    const char *what; /* NULL for active content, whose key says */
+    const char *key;  /* equal for two spellings of one claim */
+    size_t start;     /* in the folded text */
     size_t end;
     size_t order;
 };
@@ -194,9 +194,13 @@ static void add_claim(struct scan *scan, const char *what, const char *key, cons
 
 static void add_amount(struct scan *scan, const char *what, const char *start, const char *end)
 {
-    const char *text = arena_copy_n(scan->arena, start, (size_t)(end - start));
+    char *key = arena_alloc(scan->arena, (size_t)(end - start) + 1, 1);
+    size_t length = 0;
 
-    add_claim(scan, what, text_squeeze(scan->arena, text), start, end);
+    for (const char *at = start; at < end; at++)
+        if (*at != ' ')
+            key[length++] = *at;
+    add_claim(scan, what, key, start, end);
 }
 
 static const char *code_end(struct scan *scan, const char *at)

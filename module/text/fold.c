@@ -182,10 +182,11 @@ static size_t fold_ascii(struct folder *folder, const char *text, size_t at, siz
 
 struct folded text_fold_with(struct arena *arena, const char *text, unsigned options)
 {
-    struct folder folder = { .options = options, .text = { arena }, .origins = { arena } };
     size_t length = strlen(text);
+    struct folder folder = { .options = options, .origins = { arena } };
 
-    buffer_room(&folder.text, length + 1);
+    /* Sized to fit, since thousands of short headings or phrases may be folded in one request. */
+    folder.text = (struct buffer){ arena, arena_bytes(arena, length + 2), 0, length + 2 };
     if (options & FOLD_ORIGINS)
         buffer_room(&folder.origins, (length + 1) * sizeof(uint32_t));
     for (size_t at = 0; at < length;) {

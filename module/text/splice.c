@@ -102,6 +102,45 @@ static enum splice_result applied(const char *page, struct span draft, struct sp
     return SPLICE_APPLIED;
 }
 
+/* Without the differences that WordPress makes to HTML when it stores it. */
+static const char *as_if_stored(struct arena *arena, const char *text)
+{
+    static const char *const rewrites[][2] = {
+        { " rel=\"noopener\"", "" },
+        { " rel=\"noopener noreferrer\"", "" },
+        { " noopener", "" },
+        { " />", ">" },
+        { "/>", ">" },
+        { "&amp;", "&" },
+    };
+    struct buffer out = { .arena = arena };
+
+    buffer_room(&out, strlen(text));
+    while (*text) {
+        size_t i = strchr(" /&", *text) ? 0 : COUNT_OF(rewrites);
+
+        while (i < COUNT_OF(rewrites) && !string_starts_with(text, rewrites[i][0]))
+            i++;
+        if (i < COUNT_OF(rewrites)) {
+            buffer_add_text(&out, rewrites[i][1]);
+            text += strlen(rewrites[i][0]);
+        } else {
+            buffer_add_char(&out, *text++);
+        }
+    }
+    return buffer_text(&out);
+}
+
+/* Whether a draft that adds to its passage is on the page, though not byte for byte. */
+static bool stands_rewritten(struct arena *arena, const char *page, const char *old,
+                             const char *new)
+{
+    if (!contains(new, old) || !strpbrk(new, "<&"))
+        return false;
+    new = as_if_stored(arena, new);
+    return !contains(as_if_stored(arena, old), new) && contains(as_if_stored(arena, page), new);
+}
+
 enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
                                   const char *draft, struct splice *splice)
 {
@@ -130,6 +169,8 @@ enum splice_result splice_passage(struct arena *arena, const char *page, const c
         return applied(page, span_in_page(page, new_start, strlen(new)), splice);
     if (count > 1)
         return SPLICE_REPEATED;
+    if (stands_rewritten(arena, text, old, new))
+        return applied(page, span_in_page(page, start, strlen(old)), splice);
     return replace(arena, page, span_in_page(page, start, strlen(old)), draft, splice);
 }
 

@@ -53,6 +53,10 @@ static void says_why_a_passage_cannot_be_replaced(void **state)
         { "tea now, or tea", "tea", "tea now", SPLICE_REPEATED },
         { "a\r\nb", "", "a\nb\n", SPLICE_APPLIED },
         { "a", "", "b", SPLICE_NOT_EMPTY },
+        { "Tea &amp; <a target=\"_blank\" rel=\"noopener\">b</a><br />", "Tea",
+          "Tea & <a target=\"_blank\">b</a><br/>", SPLICE_APPLIED },
+        { "Tea <a href=\"a\">b</a>", "Tea", "Tea <a href=\"c\">b</a>", SPLICE_DONE },
+        { "Tea & cake", "Tea &", "Tea &amp;", SPLICE_DONE },
     };
     struct splice splice;
 
