@@ -445,7 +445,7 @@ void html_headings(struct buffer *headings, const char *source)
     while (walk_next(&walk)) {
         const GumboNode *node = walk.frame.node;
 
-        if (node == open_heading) {
+        if (open_heading && node == open_heading) {
             open_heading = NULL;
         } else if (is_heading(node) && !open_heading && !(walk.frame.inherited & (CODE | UNSEEN))) {
             struct buffer text = { .arena = headings->arena };
