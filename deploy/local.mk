@@ -1,0 +1,1 @@
+EXTRA_DIST += deploy/wordpress/slipway-seo.php

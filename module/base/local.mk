@@ -11,3 +11,5 @@ libslipway_a_SOURCES += module/base/strings.c module/base/strings.h
 libslipway_a_SOURCES += module/base/config.h
 libslipway_a_SOURCES += module/base/db.c module/base/db.h module/base/db_link.c module/base/db_link.h
 libslipway_a_SOURCES += module/base/url.c module/base/url.h
+libslipway_a_SOURCES += module/base/guard.c module/base/guard.h
+libslipway_a_SOURCES += module/base/http.c module/base/http.h

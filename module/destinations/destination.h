@@ -22,12 +22,13 @@ struct site {
     const struct connection *connection;
     const char *secret;
     int timeout_seconds; /* for each call */
+    int64_t deadline_us; /* for all calls together, by clock_elapsed_us; 0 for none */
 };
 
 struct article {
-    const char *url; /* where it should appear */
-    const char *title; /* plain text */
-    const char *body;  /* in the destination's article_format */
+    const char *url;    /* where it should appear */
+    const char *title;  /* plain text */
+    const char *body;   /* in the destination's article_format */
     const char *marker; /* letters and digits that identify it again after a lost answer */
 };
 
@@ -50,12 +51,13 @@ struct page_summary {
 
 struct page_search {
     const char *words; /* "" for every page */
-    int64_t offset;
+    int64_t offset;    /* 0, or an earlier answer's next_offset */
     int64_t limit;
     /* The answer: published pages only. */
     const struct page_summary *items;
     size_t count;
     bool has_more;
+    int64_t next_offset;
 };
 
 struct destination {
@@ -98,7 +100,8 @@ const struct destination *destination_for(const struct connection *connection);
 bool site_open(struct ctx *cx, const struct connection *connection, int timeout_seconds,
                struct site *site);
 
-/* A page's HTML as a visitor gets it: no credentials, and redirects followed. */
+/* A page's HTML as a visitor gets it: no credentials, and redirects followed. Bytes that are not
+ * UTF-8 become question marks. */
 enum outcome site_visit(struct ctx *cx, const struct site *site, const char *url,
                         const char **html);
 

@@ -19,7 +19,7 @@ enum page_status {
 
 struct page_field {
     const char *name;
-    const char *value; /* never NULL */
+    const char *value; /* never NULL; also "" when it can be neither read nor written */
     enum text_format format;
     bool writable;
 };

@@ -25,4 +25,10 @@ tests_unit_test_json_LDADD = $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_url
 tests_unit_test_url_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_guard
+tests_unit_test_guard_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_http
+tests_unit_test_http_LDADD = $(UNIT_LIBS)
 endif

@@ -1,0 +1,39 @@
+#include "destinations/destination.h"
+
+#include "base/strings.h"
+#include "destinations/service.h"
+#include "destinations/wordpress.h"
+
+const struct destination *destination_for(const struct connection *connection)
+{
+    static const struct destination *const by_type[] = {
+        [CONNECTION_WORDPRESS] = &wordpress_destination,
+    };
+
+    return by_type[connection->type];
+}
+
+bool site_open(struct ctx *cx, const struct connection *connection, int timeout_seconds,
+               struct site *site)
+{
+    *site = (struct site){ .connection = connection, .timeout_seconds = timeout_seconds };
+    return key_file_open(cx, connection->id, connection->sealed_secret, &site->secret);
+}
+
+enum outcome site_visit(struct ctx *cx, const struct site *site, const char *url, const char **html)
+{
+    struct http_response response;
+    enum outcome outcome = service_visit(cx, site, url, &response);
+    char *text;
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    text = arena_copy_n(cx->arena, response.body, response.body_length);
+    for (size_t at = 0; at < response.body_length; at++) {
+        at += utf8_valid_length(text + at, response.body_length - at);
+        if (at < response.body_length)
+            text[at] = '?';
+    }
+    *html = text;
+    return OUTCOME_DONE;
+}
