@@ -28,5 +28,6 @@ include module/passes/local.mk
 include module/doors/local.mk
 include module/companion/local.mk
 include module/responder/local.mk
+include sql/local.mk
 include deploy/local.mk
 include tests/unit/local.mk

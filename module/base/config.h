@@ -17,7 +17,8 @@ struct config {
     const char *database_tls_ca; /* when set, TLS is required and verified against it */
 
     const char *key_file;
-    const char *public_url; /* no trailing slash */
+    const char *public_url;  /* no trailing slash */
+    const char *public_path; /* its path: "", or such as "/slipway" */
     const char *allow_hosts; /* private hosts that may be called, separated by commas or spaces */
     const char *clock_file;
 
@@ -28,6 +29,12 @@ struct config {
     int64_t tick_jobs;
     int64_t tick_interval;     /* seconds between passes, as the timer or cron runs them */
     int64_t writes_per_minute; /* 0 turns the limit off */
+
+    const char *judge_url;
+    const char *judge_model;
+    const char *judge_key;
+    const char *smtp_url;
+    const char *mail_from;
 };
 
 /* Reads the settings into cx->arena, which must outlive them. `program` is argv[0]. */

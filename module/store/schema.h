@@ -8,5 +8,7 @@
 
 /* Fails with E_UNAVAILABLE, naming `slipway migrate`, unless the tables are at SCHEMA_VERSION. */
 bool store_schema_check(struct ctx *cx);
+/* The same, for a schema_version that another statement has read. */
+bool store_schema_require(struct ctx *cx, int64_t version);
 
 #endif

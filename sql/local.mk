@@ -1,0 +1,9 @@
+# In order. SCHEMA_VERSION, in module/store/schema.h, is the number of the last.
+MIGRATIONS = sql/001_accounts.sql
+
+EXTRA_DIST += $(MIGRATIONS) sql/embed.sh
+nodist_libslipway_a_SOURCES = sql/embedded.c
+CLEANFILES += sql/embedded.c
+
+sql/embedded.c: $(MIGRATIONS) sql/embed.sh sql/local.mk
+	$(AM_V_GEN)$(MKDIR_P) sql && (cd $(srcdir) && $(SHELL) sql/embed.sh $(MIGRATIONS)) >$@.new && mv $@.new $@
