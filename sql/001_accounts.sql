@@ -16,7 +16,11 @@ CREATE TABLE slipway_workspaces (
 
 CREATE TABLE slipway_people (
   id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
+  -- Whatever changes a person's passwords or sign-ins changes this first.
+  writes BIGINT NOT NULL DEFAULT 0,
   email VARBINARY(255) NOT NULL,
+  password_salt BINARY(20) NOT NULL,
+  -- The password that is known to be this person's own: it came through the operator.
   password_hash VARBINARY(128),
   created_at BIGINT NOT NULL,
   UNIQUE KEY by_email (email)
@@ -33,6 +37,9 @@ CREATE TABLE slipway_actors (
   scopes INT NOT NULL DEFAULT 0,
   scope_names VARCHAR(1000),
   made_by BIGINT,
+  maker_name VARCHAR(254),
+  -- The password that opens this membership; NULL until an invitation is taken up.
+  password_hash VARBINARY(128),
   -- The minute in which a key's writes are being counted, and how many it has made in it.
   minute_began_at BIGINT NOT NULL DEFAULT 0,
   minute_writes INT NOT NULL DEFAULT 0,
@@ -49,4 +56,24 @@ CREATE TABLE slipway_tokens (
   expires_at BIGINT,
   KEY by_actor (actor_id),
   KEY by_expiry (expires_at)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+-- Single-use links, by their digests: to join as one membership, or else to reset a password.
+CREATE TABLE slipway_links (
+  digest BINARY(20) NOT NULL PRIMARY KEY,
+  person_id BIGINT NOT NULL,
+  actor_id BIGINT,
+  made_by BIGINT,
+  expires_at BIGINT NOT NULL,
+  KEY by_person (person_id),
+  KEY by_maker (made_by),
+  KEY by_expiry (expires_at)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+-- Recent tries at a password, by the digest of an email or of a client's address.
+CREATE TABLE slipway_password_tries (
+  subject BINARY(20) NOT NULL PRIMARY KEY,
+  tries INT NOT NULL,
+  began_at BIGINT NOT NULL,
+  KEY by_age (began_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;

@@ -112,29 +112,27 @@ uint32_t crypto_random_below(uint32_t limit)
     return randombytes_uniform(limit);
 }
 
-static bool hash_password(char *hash, const char *password)
+static const char *base64(struct arena *arena, const unsigned char *bytes, size_t length)
 {
-    return crypto_pwhash_str(hash, password, strlen(password), PASSWORD_PASSES, PASSWORD_MEMORY) ==
-           0;
+    int variant = sodium_base64_VARIANT_ORIGINAL_NO_PADDING;
+    size_t size = sodium_base64_encoded_len(length, variant);
+
+    return sodium_bin2base64(arena_bytes(arena, size), size, bytes, length, variant);
 }
 
-bool password_hash(struct ctx *cx, const char *password, const char **hash)
+bool password_hash(struct ctx *cx, struct digest salt, const char *password, const char **hash)
 {
-    char *text = arena_alloc(cx->arena, crypto_pwhash_STRBYTES, 1);
+    unsigned char bytes[KEY_SIZE];
 
-    *hash = text;
-    return hash_password(text, password) ||
-           fail(cx, E_UNAVAILABLE, "There is not enough memory to store a password. Try again.");
-}
-
-bool password_matches(const char *hash, const char *password)
-{
-    char unused[crypto_pwhash_STRBYTES];
-
-    if (hash)
-        return crypto_pwhash_str_verify(hash, password, strlen(password)) == 0;
-    (void)hash_password(unused, password);
-    return false;
+    _Static_assert(DIGEST_SIZE >= crypto_pwhash_SALTBYTES, "a digest must fill the salt");
+    if (crypto_pwhash(bytes, sizeof bytes, password, strlen(password), salt.bytes, PASSWORD_PASSES,
+                      PASSWORD_MEMORY, crypto_pwhash_ALG_ARGON2ID13) != 0)
+        return fail(cx, E_UNAVAILABLE, "There is not enough memory for a password. Try again.");
+    /* The usual notation, which records the cost and which any Argon2 library can verify. */
+    *hash = arena_format(cx->arena, "$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", PASSWORD_MEMORY / 1024,
+                         PASSWORD_PASSES, base64(cx->arena, salt.bytes, crypto_pwhash_SALTBYTES),
+                         base64(cx->arena, bytes, sizeof bytes));
+    return true;
 }
 
 bool key_file_create(struct ctx *cx)

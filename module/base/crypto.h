@@ -39,9 +39,8 @@ const char *crypto_random_id(struct arena *arena, const char *prefix);
 const char *crypto_random_token(struct arena *arena, const char *prefix);
 uint32_t crypto_random_below(uint32_t limit);
 
-bool password_hash(struct ctx *cx, const char *password, const char **hash);
-/* Takes as long with a NULL hash, so that timing does not tell who has an account. */
-bool password_matches(const char *hash, const char *password);
+/* The same salt and password give the same hash, so one run checks against any number of hashes. */
+bool password_hash(struct ctx *cx, struct digest salt, const char *password, const char **hash);
 
 /* Makes KEY_FILE, readable by its owner only. Never replaces one. */
 bool key_file_create(struct ctx *cx);

@@ -1,0 +1,4 @@
+bin_PROGRAMS += slipway
+slipway_SOURCES = module/companion/main.c
+slipway_SOURCES += module/companion/arguments.c module/companion/arguments.h
+slipway_SOURCES += module/companion/commands.c module/companion/commands.h

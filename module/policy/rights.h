@@ -12,6 +12,7 @@ enum right {
     RIGHT_WRITE,  /* a reviewer or owner, or an assistant with the write scope */
     RIGHT_REVIEW, /* a reviewer or owner */
     RIGHT_OWN,    /* an owner */
+    RIGHT_OPERATE, /* whoever runs the installation, through the companion */
 };
 
 /* A refusal that policy decided on. E_NONE means yes. */

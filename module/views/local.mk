@@ -1,0 +1,1 @@
+libslipway_a_SOURCES += module/views/accounts.c module/views/accounts.h

@@ -1,0 +1,202 @@
+/* Standard output carries only what a script would capture. Remarks go to standard error. */
+#include "companion/commands.h"
+
+#include "base/config.h"
+#include "base/log.h"
+#include "base/strings.h"
+#include "operations/keys.h"
+#include "operations/passwords.h"
+#include "operations/people.h"
+#include "operations/workspace_add.h"
+#include "passes/tick.h"
+#include "store/migrations.h"
+#include "store/people.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+enum {
+    /* Room for more than the longest password, at four bytes a character. */
+    PASSWORD_LINE_SIZE = 4 * LONGEST_PASSWORD + 16
+};
+
+/* Runs an operation as Slipway itself, in the workspace that the input names, if it names one. */
+static bool operate(struct ctx *cx, const struct operation *operation, struct json *input,
+                    struct json **answer)
+{
+    const char *slug = json_string(json_member(input, "workspace"));
+    struct call call = { .cx = cx,
+                         .session = system_session(0, DOOR_COMPANION),
+                         .authenticated = true,
+                         .out.arena = cx->arena };
+
+    if (slug && !store_workspace_find(cx, string_lower(cx->arena, string_trim(cx->arena, slug)),
+                                      &call.session.workspace.id))
+        return false;
+    json_remove(input, "workspace");
+    return operation_run(operation, &call, input, true) &&
+           json_parse(cx, buffer_text(&call.out), call.out.length, answer);
+}
+
+static const char *text_of(const struct json *answer, const char *name)
+{
+    return json_string(json_member(answer, name));
+}
+
+static bool print_result(struct ctx *cx, const struct operation *operation, struct json *input,
+                         const char *name)
+{
+    struct json *answer;
+
+    if (!operate(cx, operation, input, &answer))
+        return false;
+    return (puts(text_of(answer, name)) >= 0 && fflush(stdout) == 0) ||
+           fail(cx, E_INTERNAL, "The %s was made, but could not be written to standard output.",
+                name);
+}
+
+static bool migrate(struct ctx *cx, struct json *input)
+{
+    struct migration_report report = { 0 };
+    bool done = store_migrate(cx, &report);
+
+    (void)input;
+    if (report.made_key_file)
+        log_line("Made the key file %s. Keep a copy with your backups.", cx->config->key_file);
+    if (!done)
+        return false;
+    for (int64_t i = report.first_applied; i < SCHEMA_VERSION; i++)
+        log_line("Applied %s.", migrations[i].name);
+    log_line("The tables are up to date, at version %d.", SCHEMA_VERSION);
+    return true;
+}
+
+static bool tick(struct ctx *cx, struct json *input)
+{
+    (void)input;
+    return tick_run(cx);
+}
+
+static bool add_workspace(struct ctx *cx, struct json *input)
+{
+    struct json *answer;
+
+    if (!operate(cx, &op_workspace_add, input, &answer))
+        return false;
+    log_line("Made the workspace %s, in the time zone %s.", text_of(answer, "slug"),
+             text_of(answer, "time_zone"));
+    return true;
+}
+
+static const char *ask(struct ctx *cx, const char *prompt)
+{
+    const char *typed = getpass(prompt);
+
+    return arena_copy(cx->arena, typed ? typed : "");
+}
+
+static bool read_password(struct ctx *cx, const char **password)
+{
+    char line[PASSWORD_LINE_SIZE] = "";
+
+    if (isatty(STDIN_FILENO)) {
+        *password = ask(cx, "Password: ");
+        return !**password || string_equal(*password, ask(cx, "The same again: ")) ||
+               fail(cx, E_INVALID, "The two passwords differ. Nobody was added.");
+    }
+    if (fgets(line, sizeof line, stdin))
+        line[strcspn(line, "\r\n")] = '\0';
+    *password = arena_copy(cx->arena, line + (string_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0));
+    return true;
+}
+
+static bool add_person(struct ctx *cx, struct json *input)
+{
+    const char *password;
+    struct json *answer;
+
+    if (!read_password(cx, &password))
+        return false;
+    if (utf8_valid_length(password, strlen(password)) != strlen(password))
+        return fail(cx, E_INVALID, "The password is not UTF-8 text.");
+    json_set_string(input, "password", password);
+    if (!operate(cx, &op_people_add, input, &answer))
+        return false;
+    log_line("Added %s as %s.%s", text_of(answer, "email"), text_of(answer, "role"),
+             json_is_true(json_member(answer, "kept_password"))
+                 ? " They already have a password, and keep it."
+                 : "");
+    return true;
+}
+
+static bool reset_person(struct ctx *cx, struct json *input)
+{
+    return print_result(cx, &op_password_reset, input, "link");
+}
+
+static bool add_key(struct ctx *cx, struct json *input)
+{
+    return print_result(cx, &op_keys_add, input, "key");
+}
+
+#define EMAIL_PARAMETER { NULL, "EMAIL", "email", "the person's email address" }
+#define WORKSPACE_PARAMETER { "--workspace", "SLUG", "workspace", "the workspace" }
+
+const struct command commands[] = {
+    {
+        .noun = "migrate",
+        .summary = "Make or update the tables, and make the key file of a new installation.",
+        .details = "It is safe to run again, and goes on from where an interrupted run stopped.",
+        .run = migrate,
+        .any_schema = true,
+    },
+    {
+        .noun = "tick",
+        .summary = "Make one pass over everything that is due, then exit.",
+        .details = "A timer or cron runs this every minute. Passes may overlap.",
+        .run = tick,
+    },
+    {
+        .noun = "workspace",
+        .verb = "add",
+        .summary = "Make a workspace.",
+        .run = add_workspace,
+        .parameters = {
+            { NULL, "SLUG", "slug", "its short name: letters, digits and hyphens" },
+            { "--time-zone", "ZONE", "time_zone", "such as Europe/Berlin; UTC if left out", .optional = true },
+            { "--name", "NAME", "name", "what people see; the slug if left out", .optional = true },
+        },
+    },
+    {
+        .noun = "person",
+        .verb = "add",
+        .summary = "Add a person to a workspace, reading their password from standard input.",
+        .details = "Someone who was added or reset here before keeps the password they have.",
+        .run = add_person,
+        .parameters = {
+            EMAIL_PARAMETER,
+            WORKSPACE_PARAMETER,
+            { "--role", "ROLE", "role", "owner, reviewer or viewer" },
+        },
+    },
+    {
+        .noun = "person",
+        .verb = "reset",
+        .summary = "Print a single-use link with which a person chooses a new password.",
+        .details = "The link lasts a day. Using it ends all of their sign-ins.",
+        .run = reset_person,
+        .parameters = { EMAIL_PARAMETER },
+    },
+    {
+        .noun = "key",
+        .verb = "add",
+        .summary = "Make a key for an assistant, and print it. It cannot be read again.",
+        .run = add_key,
+        .parameters = {
+            { NULL, "NAME", "name", "what timelines call the assistant" },
+            WORKSPACE_PARAMETER,
+            { "--scope", "SCOPE", "scopes", "read, write or approve:<lane>:<class>", .repeats = true },
+        },
+    },
+    { 0 },
+};

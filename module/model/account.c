@@ -1,0 +1,50 @@
+#include "model/account.h"
+
+#include "base/strings.h"
+
+#include <string.h>
+
+enum role role_from_choice(int choice)
+{
+    return (enum role)(ROLE_VIEWER + choice);
+}
+
+const char *role_name(enum role role)
+{
+    return role == ROLE_NONE ? NULL : role_names[role - ROLE_VIEWER];
+}
+
+static bool part_covers(const char *part, const char *name)
+{
+    return string_equal(part, "*") || string_equal(part, name);
+}
+
+/* The bits of `approve:<lane>:<class>`; none if `name` is anything else. */
+static unsigned approval_bits(struct arena *arena, const char *name)
+{
+    char *risk_part = arena_copy(arena, name);
+    const char *verb = strsep(&risk_part, ":");
+    const char *lane_part = strsep(&risk_part, ":");
+    unsigned bits = 0;
+
+    for (int lane = 0; lane < LANE_NONE; lane++)
+        for (int risk = 0; risk < RISK_COUNT; risk++)
+            if (part_covers(lane_part, lane_names[lane]) && part_covers(risk_part, risk_names[risk]))
+                bits |= SCOPE_APPROVE(lane, risk);
+    return string_equal(verb, "approve") ? bits : 0;
+}
+
+bool scopes_add(struct arena *arena, struct scopes *scopes, const char *name)
+{
+    const char *lower = string_lower(arena, name);
+    unsigned bits = string_equal(lower, "write") ? SCOPE_WRITE : approval_bits(arena, lower);
+
+    if (bits == 0 && !string_equal(lower, "read"))
+        return false;
+    scopes->bits |= bits;
+    if (!scopes->names)
+        scopes->names = lower;
+    else if (!strstr(scopes->names, lower)) /* no scope's name is part of another's */
+        scopes->names = arena_format(arena, "%s %s", scopes->names, lower);
+    return true;
+}

@@ -1,0 +1,64 @@
+/* People, their memberships, and keys.
+ *
+ * An owner who invites an email holds the link, and so could take it up themselves. A password
+ * therefore belongs to a membership, not to an email: it opens the memberships of that email for
+ * which the same password was chosen, and no others. Those memberships are one account. */
+#ifndef SLIPWAY_MODEL_ACCOUNT_H
+#define SLIPWAY_MODEL_ACCOUNT_H
+
+#include "base/crypto.h"
+#include "model/workspace.h"
+
+enum {
+    SHORTEST_PASSWORD = 8,
+    LONGEST_PASSWORD = 1024,
+};
+
+struct person {
+    int64_t id;
+    const char *email;
+    struct digest salt;
+    /* Of the password that came through the operator, if it still opens a membership. */
+    const char *own_hash;
+};
+
+struct member {
+    int64_t id; /* the actor's */
+    const char *public_id;
+    int64_t workspace_id;
+    int64_t person_id;
+    const char *email;
+    enum role role;
+    const char *password_hash; /* NULL while only invited */
+    int64_t created_at;
+};
+
+/* One of an account's workspaces. */
+struct membership {
+    const char *slug;
+    const char *name;
+    enum role role;
+};
+
+struct scopes {
+    unsigned bits;
+    const char *names; /* separated by spaces */
+};
+
+struct key {
+    int64_t id; /* the actor's */
+    const char *public_id;
+    const char *name;
+    struct scopes scopes;
+    const char *maker_name;
+    int64_t created_at;
+};
+
+/* From a position in role_names, and back. */
+enum role role_from_choice(int choice);
+const char *role_name(enum role role);
+
+/* Adds the scope that `name` spells, in any letter case. False if it spells none. */
+bool scopes_add(struct arena *arena, struct scopes *scopes, const char *name);
+
+#endif

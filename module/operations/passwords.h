@@ -1,0 +1,20 @@
+/* Choosing a password: through a single-use link, or in place of one's own. */
+#ifndef SLIPWAY_OPERATIONS_PASSWORDS_H
+#define SLIPWAY_OPERATIONS_PASSWORDS_H
+
+#include "operations/operation.h"
+#include "store/credentials.h"
+
+extern const struct operation op_password_set, op_password_change;
+
+/* For the operator only, since the link opens every workspace that the person has joined. */
+extern const struct operation op_password_reset;
+
+/* Hashes a password that is being chosen, or refuses it as too weak. */
+bool password_choose(struct ctx *cx, struct digest salt, const char *password, const char **hash);
+
+/* Makes a link, to join as `actor_id` or else to reset the password, and writes its `link` and
+ * `link_expires_at` into the answer's open object. */
+bool password_link_issue(struct call *call, int64_t person_id, int64_t actor_id);
+
+#endif

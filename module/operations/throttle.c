@@ -1,0 +1,81 @@
+#include "operations/throttle.h"
+
+#include "base/clock.h"
+#include "store/credentials.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PERIOD (15 * MINUTE)
+
+enum {
+    TRIES_PER_EMAIL = 10,
+    TRIES_PER_ADDRESS = 100,
+    IPV6_NETWORK_BYTES = 8,
+};
+
+struct adjustment {
+    const char *email;
+    const char *address;
+    int64_t by;
+};
+
+/* One subscriber has a whole /64 of IPv6 addresses. */
+static struct digest address_subject(const char *address)
+{
+    char network[INET6_ADDRSTRLEN];
+    struct in6_addr bits;
+
+    if (inet_pton(AF_INET6, address, &bits) == 1 && !IN6_IS_ADDR_V4MAPPED(&bits)) {
+        memset(bits.s6_addr + IPV6_NETWORK_BYTES, 0, sizeof bits - IPV6_NETWORK_BYTES);
+        address = inet_ntop(AF_INET6, &bits, network, sizeof network);
+    }
+    return digest_of("address", address);
+}
+
+static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, int64_t by)
+{
+    struct tries tries = { .subject = subject };
+    int64_t wait;
+
+    if (!store_tries_lock(cx, &tries))
+        return false;
+    /* A period that begins far in the future is left from a clock that was wrong. */
+    if (tries.count == 0 || llabs(cx->now - tries.began_at) >= PERIOD)
+        tries = (struct tries){ .subject = subject, .began_at = cx->now };
+    tries.count = tries.count + by > 0 ? tries.count + by : 0;
+    if (tries.count <= most)
+        return store_tries_save(cx, &tries);
+    wait = tries.began_at + PERIOD - cx->now;
+    error_record(cx, E_RATE_LIMITED, NULL,
+                 "Too many passwords have been tried. Try again in %lld min.",
+                 (long long)((wait + MINUTE - 1) / MINUTE));
+    cx->error.retry_after = wait;
+    return false;
+}
+
+static bool adjust(struct ctx *cx, void *argument)
+{
+    const struct adjustment *change = argument;
+
+    return (!change->address ||
+            adjust_subject(cx, address_subject(change->address), TRIES_PER_ADDRESS, change->by)) &&
+           adjust_subject(cx, digest_of("email", change->email), TRIES_PER_EMAIL, change->by);
+}
+
+bool throttle_take(struct ctx *cx, const char *email, const char *address)
+{
+    return db_transact(cx, adjust, &(struct adjustment){ email, address, 1 });
+}
+
+/* Not all of them: an owner can make a membership with anyone's email, and sign in to that. */
+bool throttle_give_back(struct ctx *cx, const char *email, const char *address)
+{
+    return db_transact(cx, adjust, &(struct adjustment){ email, address, -1 });
+}
+
+bool throttle_clear(struct ctx *cx, const char *email)
+{
+    return db_transact(cx, adjust, &(struct adjustment){ email, NULL, -TRIES_PER_EMAIL });
+}

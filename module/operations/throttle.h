@@ -1,0 +1,16 @@
+/* The limit on guessing passwords. Each function is a transaction of its own. */
+#ifndef SLIPWAY_OPERATIONS_THROTTLE_H
+#define SLIPWAY_OPERATIONS_THROTTLE_H
+
+#include "base/context.h"
+
+/* Counts a try before the password is looked at, so that requests which arrive together cannot
+ * all pass. Fails with E_RATE_LIMITED when the email or the address (NULL for none) has none left. */
+bool throttle_take(struct ctx *cx, const char *email, const char *address);
+
+/* Gives back the one try of a sign-in that was right. */
+bool throttle_give_back(struct ctx *cx, const char *email, const char *address);
+
+bool throttle_clear(struct ctx *cx, const char *email);
+
+#endif

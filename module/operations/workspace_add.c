@@ -1,0 +1,72 @@
+#include "operations/workspace_add.h"
+
+#include "base/calendar.h"
+#include "base/json_writer.h"
+#include "store/people.h"
+
+enum {
+    LONGEST_NAME = 200,
+    LONGEST_ZONE = 64,
+};
+
+struct new_workspace {
+    const char *slug;
+    const char *name;
+    const char *time_zone;
+};
+
+static const struct field fields[] = {
+    FIELD_SLUG(struct new_workspace, slug, REQUIRED, "Its short name: letters, digits and hyphens."),
+    FIELD_TEXT(struct new_workspace, name, LONGEST_NAME, OPTIONAL, "The slug if left out."),
+    FIELD_TEXT(struct new_workspace, time_zone, LONGEST_ZONE, OPTIONAL,
+               "An IANA time zone, such as Europe/Berlin; UTC if left out."),
+    { 0 },
+};
+
+static bool add_maker_as_owner(struct call *call, int64_t workspace_id)
+{
+    struct ctx *cx = call->cx;
+    struct person person;
+    struct member member;
+
+    if (!store_person_claim(cx, call->session.actor.name, &person) ||
+        !store_member_of_actor(cx, call->session.actor.id, &member))
+        return false;
+    member.workspace_id = workspace_id;
+    return store_member_add(cx, &member);
+}
+
+static bool add_workspace(struct call *call, const void *input)
+{
+    const struct new_workspace *in = input;
+    struct ctx *cx = call->cx;
+    const char *name = in->name ? in->name : in->slug;
+    const char *zone = in->time_zone ? calendar_find_zone(cx->arena, in->time_zone) : "UTC";
+    bool by_person = actor_is_person(&call->session.actor);
+    int64_t workspace_id;
+
+    if (!zone)
+        return fail_field(cx, E_INVALID, "time_zone",
+                          "\"%s\" is not a time zone. Use an IANA name, such as Europe/Berlin.",
+                          in->time_zone);
+    if (!(by_person ? call_lock(call) : db_begin(cx)) ||
+        !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
+        (by_person && !add_maker_as_owner(call, workspace_id)))
+        return false;
+    put_object(&call->out, NULL);
+    put_text(&call->out, "slug", in->slug);
+    put_text(&call->out, "name", name);
+    put_text(&call->out, "time_zone", zone);
+    end_object(&call->out);
+    return true;
+}
+
+const struct operation op_workspace_add = {
+    .name = "add_workspace",
+    .summary = "Make another workspace, with yourself as its owner.",
+    .right = RIGHT_OWN,
+    .fields = fields,
+    .input_size = sizeof(struct new_workspace),
+    .status = 201,
+    .run = add_workspace,
+};

@@ -1,0 +1,9 @@
+/* Making a workspace. A person who makes one is its owner. */
+#ifndef SLIPWAY_OPERATIONS_WORKSPACE_ADD_H
+#define SLIPWAY_OPERATIONS_WORKSPACE_ADD_H
+
+#include "operations/operation.h"
+
+extern const struct operation op_workspace_add;
+
+#endif

@@ -1,0 +1,76 @@
+#include "store/credentials.h"
+
+bool store_token_add(struct ctx *cx, const char *token, int64_t actor_id, int64_t expires_at)
+{
+    return db_run(
+        cx, "INSERT INTO slipway_tokens (digest, actor_id, expires_at) VALUES (?, ?, ?)",
+        ARGS(arg_digest(digest_of(token)), arg_integer(actor_id), arg_optional(expires_at)));
+}
+
+bool store_token_remove(struct ctx *cx, struct digest token)
+{
+    return db_run(cx, "DELETE FROM slipway_tokens WHERE digest = ?", ARGS(arg_digest(token)));
+}
+
+bool store_link_add(struct ctx *cx, const struct link *link)
+{
+    return store_link_end(cx, link->person_id, link->actor_id) &&
+           db_run(cx,
+                  "INSERT INTO slipway_links (digest, person_id, actor_id, made_by, expires_at)"
+                  " VALUES (?, ?, ?, ?, ?)",
+                  ARGS(arg_digest(link->digest), arg_integer(link->person_id),
+                       arg_optional(link->actor_id), arg_optional(link->made_by),
+                       arg_integer(link->expires_at)));
+}
+
+bool store_link_find(struct ctx *cx, struct digest digest, struct link *link, bool *found)
+{
+    *link = (struct link){ .digest = digest };
+    return db_row(cx, found,
+                  "SELECT l.person_id, l.actor_id, p.email, p.password_salt, a.workspace_id"
+                  " FROM slipway_links l JOIN slipway_people p ON p.id = l.person_id"
+                  " LEFT JOIN slipway_actors a ON a.id = l.actor_id"
+                  " WHERE l.digest = ? AND l.expires_at > ?",
+                  ARGS(arg_digest(digest), arg_integer(cx->now)),
+                  COLS(col_integer(&link->person_id), col_optional(&link->actor_id),
+                       col_text(&link->email), col_digest(&link->salt),
+                       col_optional(&link->workspace_id)));
+}
+
+bool store_link_take(struct ctx *cx, const struct link *link, bool *taken)
+{
+    if (!db_run(cx, "DELETE FROM slipway_links WHERE digest = ?", ARGS(arg_digest(link->digest))))
+        return false;
+    *taken = db_matched(cx) > 0;
+    return true;
+}
+
+bool store_link_end(struct ctx *cx, int64_t person_id, int64_t actor_id)
+{
+    return db_run(cx, "DELETE FROM slipway_links WHERE person_id = ? AND actor_id <=> ?",
+                  ARGS(arg_integer(person_id), arg_optional(actor_id)));
+}
+
+bool store_links_end_made_by(struct ctx *cx, int64_t actor_id)
+{
+    return db_run(cx, "DELETE FROM slipway_links WHERE made_by = ?", ARGS(arg_integer(actor_id)));
+}
+
+bool store_tries_lock(struct ctx *cx, struct tries *tries)
+{
+    return db_run(cx,
+                  "INSERT INTO slipway_password_tries (subject, tries, began_at) VALUES (?, 0, 0)"
+                  " ON DUPLICATE KEY UPDATE tries = tries",
+                  ARGS(arg_digest(tries->subject))) &&
+           db_row(cx, NULL,
+                  "SELECT tries, began_at FROM slipway_password_tries WHERE subject = ? FOR UPDATE",
+                  ARGS(arg_digest(tries->subject)),
+                  COLS(col_integer(&tries->count), col_integer(&tries->began_at)));
+}
+
+bool store_tries_save(struct ctx *cx, const struct tries *tries)
+{
+    return db_run(cx, "UPDATE slipway_password_tries SET tries = ?, began_at = ? WHERE subject = ?",
+                  ARGS(arg_integer(tries->count), arg_integer(tries->began_at),
+                       arg_digest(tries->subject)));
+}

@@ -1,0 +1,44 @@
+/* Tokens and single-use links, of which only digests are kept, and tries at passwords. */
+#ifndef SLIPWAY_STORE_CREDENTIALS_H
+#define SLIPWAY_STORE_CREDENTIALS_H
+
+#include "base/db.h"
+#include "model/account.h"
+
+struct link {
+    struct digest digest;
+    int64_t person_id;
+    int64_t actor_id; /* the membership to join as; 0 in a link that resets a password */
+    int64_t made_by;
+    int64_t expires_at;
+    /* Only read. */
+    const char *email;
+    struct digest salt;
+    int64_t workspace_id;
+};
+
+/* Tries at a password since `began_at`. */
+struct tries {
+    struct digest subject;
+    int64_t count;
+    int64_t began_at;
+};
+
+/* An `expires_at` of 0 is never. */
+bool store_token_add(struct ctx *cx, const char *token, int64_t actor_id, int64_t expires_at);
+bool store_token_remove(struct ctx *cx, struct digest token);
+
+/* Replaces any earlier link for the same purpose. */
+bool store_link_add(struct ctx *cx, const struct link *link);
+bool store_link_find(struct ctx *cx, struct digest digest, struct link *link, bool *found);
+/* `taken` is true for one caller only. */
+bool store_link_take(struct ctx *cx, const struct link *link, bool *taken);
+/* Ends the link that joins as `actor_id`, or with 0 the one that resets the person's password. */
+bool store_link_end(struct ctx *cx, int64_t person_id, int64_t actor_id);
+bool store_links_end_made_by(struct ctx *cx, int64_t actor_id);
+
+/* Locks and reads the tries of `tries->subject`. */
+bool store_tries_lock(struct ctx *cx, struct tries *tries);
+bool store_tries_save(struct ctx *cx, const struct tries *tries);
+
+#endif

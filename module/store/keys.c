@@ -1,0 +1,83 @@
+#include "store/keys.h"
+
+#define SELECT_KEY \
+    "SELECT id, public_id, name, scopes, scope_names, maker_name, created_at" \
+    " FROM slipway_actors WHERE workspace_id = ? AND role = 0"
+#define KEY_COLS(key) \
+    COLS(col_integer(&(key)->id), col_text(&(key)->public_id), col_text(&(key)->name), \
+         col_integer(&(key)->scopes.bits), col_text(&(key)->scopes.names), \
+         col_text(&(key)->maker_name), col_integer(&(key)->created_at))
+
+bool store_key_add(struct ctx *cx, const struct session *maker, struct key *key)
+{
+    key->public_id = crypto_random_id(cx->arena, "key_");
+    key->maker_name = actor_is_person(&maker->actor) ? maker->actor.name : NULL;
+    key->created_at = cx->now;
+    if (!db_run(cx,
+                "INSERT INTO slipway_actors (public_id, workspace_id, name, role, scopes,"
+                " scope_names, made_by, maker_name, created_at) VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
+                ARGS(arg_text(key->public_id), arg_integer(maker->workspace.id),
+                     arg_text(key->name), arg_integer(key->scopes.bits),
+                     arg_text(key->scopes.names), arg_optional(maker->actor.id),
+                     arg_text(key->maker_name), arg_integer(cx->now))))
+        return false;
+    key->id = db_inserted_id(cx);
+    return true;
+}
+
+bool store_key_save(struct ctx *cx, int64_t workspace_id, const struct key *key)
+{
+    return db_run(cx,
+                  "UPDATE slipway_actors SET name = ?, scopes = ?, scope_names = ?"
+                  " WHERE id = ? AND workspace_id = ?",
+                  ARGS(arg_text(key->name), arg_integer(key->scopes.bits),
+                       arg_text(key->scopes.names), arg_integer(key->id),
+                       arg_integer(workspace_id)));
+}
+
+bool store_key_remove(struct ctx *cx, int64_t workspace_id, const struct key *key)
+{
+    return db_run(cx,
+                  "DELETE a, t FROM slipway_actors a LEFT JOIN slipway_tokens t ON t.actor_id = a.id"
+                  " WHERE a.id = ? AND a.workspace_id = ?",
+                  ARGS(arg_integer(key->id), arg_integer(workspace_id)));
+}
+
+bool store_key_get(struct ctx *cx, int64_t workspace_id, const char *public_id, struct key *key)
+{
+    bool found;
+
+    return db_row(cx, &found, SELECT_KEY " AND public_id = ?",
+                  ARGS(arg_integer(workspace_id), arg_text(public_id)), KEY_COLS(key)) &&
+           (found || fail(cx, E_NOT_FOUND, "There is no such key."));
+}
+
+bool store_key_of_actor(struct ctx *cx, const struct session *session, struct key *key)
+{
+    bool found;
+
+    return db_row(cx, &found, SELECT_KEY " AND id = ?",
+                  ARGS(arg_integer(session->workspace.id), arg_integer(session->actor.id)),
+                  KEY_COLS(key)) &&
+           (found || fail(cx, E_UNAUTHORIZED, "This key has just been deleted."));
+}
+
+bool store_keys(struct ctx *cx, int64_t workspace_id, int64_t before_id, int64_t limit,
+                struct db_list *list)
+{
+    static struct key row;
+
+    *list = (struct db_list)DB_LIST_OF(row);
+    return db_rows(cx, list, SELECT_KEY " AND id < ? ORDER BY id DESC LIMIT ?",
+                   ARGS(arg_integer(workspace_id), arg_integer(before_id), arg_integer(limit)),
+                   KEY_COLS(&row));
+}
+
+bool store_keys_made_by(struct ctx *cx, const struct member *maker, struct db_list *list)
+{
+    static struct key row;
+
+    *list = (struct db_list)DB_LIST_OF(row);
+    return db_rows(cx, list, SELECT_KEY " AND made_by = ? ORDER BY id DESC",
+                   ARGS(arg_integer(maker->workspace_id), arg_integer(maker->id)), KEY_COLS(&row));
+}

@@ -1,0 +1,21 @@
+/* A workspace's keys. */
+#ifndef SLIPWAY_STORE_KEYS_H
+#define SLIPWAY_STORE_KEYS_H
+
+#include "base/db.h"
+#include "model/account.h"
+
+/* Takes the key's name and scopes, and sets the rest. */
+bool store_key_add(struct ctx *cx, const struct session *maker, struct key *key);
+bool store_key_save(struct ctx *cx, int64_t workspace_id, const struct key *key);
+bool store_key_remove(struct ctx *cx, int64_t workspace_id, const struct key *key);
+
+/* Fails with E_NOT_FOUND. */
+bool store_key_get(struct ctx *cx, int64_t workspace_id, const char *public_id, struct key *key);
+bool store_key_of_actor(struct ctx *cx, const struct session *session, struct key *key);
+/* Of struct key, newest first. */
+bool store_keys(struct ctx *cx, int64_t workspace_id, int64_t before_id, int64_t limit,
+                struct db_list *list);
+bool store_keys_made_by(struct ctx *cx, const struct member *maker, struct db_list *list);
+
+#endif
