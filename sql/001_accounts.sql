@@ -74,6 +74,6 @@ CREATE TABLE slipway_links (
 CREATE TABLE slipway_password_tries (
   subject BINARY(20) NOT NULL PRIMARY KEY,
   tries INT NOT NULL,
-  began_at BIGINT NOT NULL,
-  KEY by_age (began_at)
+  expires_at BIGINT NOT NULL,
+  KEY by_expiry (expires_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;

@@ -175,7 +175,8 @@ static const char *bare_value(struct arena *arena, const char *text)
 
 static bool read_line(struct ctx *cx, const char *source, const char *line, struct value *values)
 {
-    size_t length = strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
+    size_t length =
+        strspn(line, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-");
     const char *name = arena_copy_n(cx->arena, line, length);
     const char *equals = line + length + strspn(line + length, " \t");
     int index = find_setting(name);

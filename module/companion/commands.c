@@ -81,7 +81,7 @@ static bool add_workspace(struct ctx *cx, struct json *input)
 {
     struct json *answer;
 
-    if (!operate(cx, &op_workspace_add, input, &answer))
+    if (!operate(cx, &op_add_workspace, input, &answer))
         return false;
     log_line("Made the workspace %s, in the time zone %s.", text_of(answer, "slug"),
              text_of(answer, "time_zone"));
@@ -120,7 +120,7 @@ static bool add_person(struct ctx *cx, struct json *input)
     if (utf8_valid_length(password, strlen(password)) != strlen(password))
         return fail(cx, E_INVALID, "The password is not UTF-8 text.");
     json_set_string(input, "password", password);
-    if (!operate(cx, &op_people_add, input, &answer))
+    if (!operate(cx, &op_add_person, input, &answer))
         return false;
     log_line("Added %s as %s.%s", text_of(answer, "email"), text_of(answer, "role"),
              json_is_true(json_member(answer, "kept_password"))
@@ -131,16 +131,22 @@ static bool add_person(struct ctx *cx, struct json *input)
 
 static bool reset_person(struct ctx *cx, struct json *input)
 {
-    return print_result(cx, &op_password_reset, input, "link");
+    return print_result(cx, &op_reset_password, input, "link");
 }
 
 static bool add_key(struct ctx *cx, struct json *input)
 {
-    return print_result(cx, &op_keys_add, input, "key");
+    return print_result(cx, &op_add_key, input, "key");
 }
 
-#define EMAIL_PARAMETER { NULL, "EMAIL", "email", "the person's email address" }
-#define WORKSPACE_PARAMETER { "--workspace", "SLUG", "workspace", "the workspace" }
+#define EMAIL_PARAMETER \
+    { \
+        NULL, "EMAIL", "email", "the person's email address" \
+    }
+#define WORKSPACE_PARAMETER \
+    { \
+        "--workspace", "SLUG", "workspace", "the workspace" \
+    }
 
 const struct command commands[] = {
     {

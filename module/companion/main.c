@@ -25,7 +25,8 @@ static int print_commands(struct arena *arena, FILE *to, const char *noun)
 
     for (const struct command *command = commands; command->noun; command++)
         if (!noun || string_equal(noun, command->noun)) {
-            (void)fprintf(to, "  %s\n      %s\n", arguments_usage(arena, command), command->summary);
+            (void)fprintf(to, "  %s\n      %s\n", arguments_usage(arena, command),
+                          command->summary);
             count++;
         }
     return count;
@@ -37,11 +38,12 @@ static void print_help(struct arena *arena, FILE *to)
                 "       slipway --version\n\n",
                 to);
     print_commands(arena, to, NULL);
-    (void)fputs("\nSettings are read from the file that SLIPWAY_CONFIG names, or else from\n" SYSCONFDIR
-                "/slipway/slipway.conf.\n\n"
-                "Exit status: 0 done, 1 refused, 2 wrong usage or input, 3 wrong settings,\n"
-                "4 the database is down or needs `slipway migrate`.\n",
-                to);
+    (void)fputs(
+        "\nSettings are read from the file that SLIPWAY_CONFIG names, or else from\n" SYSCONFDIR
+        "/slipway/slipway.conf.\n\n"
+        "Exit status: 0 done, 1 refused, 2 wrong usage or input, 3 wrong settings,\n"
+        "4 the database is down or needs `slipway migrate`.\n",
+        to);
 }
 
 static void print_command_help(struct arena *arena, const struct command *command)

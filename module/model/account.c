@@ -29,7 +29,8 @@ static unsigned approval_bits(struct arena *arena, const char *name)
 
     for (int lane = 0; lane < LANE_NONE; lane++)
         for (int risk = 0; risk < RISK_COUNT; risk++)
-            if (part_covers(lane_part, lane_names[lane]) && part_covers(risk_part, risk_names[risk]))
+            if (part_covers(lane_part, lane_names[lane]) &&
+                part_covers(risk_part, risk_names[risk]))
                 bits |= SCOPE_APPROVE(lane, risk);
     return string_equal(verb, "approve") ? bits : 0;
 }

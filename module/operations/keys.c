@@ -12,12 +12,12 @@ enum {
 };
 
 struct key_input {
-    const char *id;
+    const char *key_id;
     const char *name;
     struct input_list scopes;
 };
 
-#define ID_FIELD FIELD_ID(struct key_input, id, REQUIRED, "The key's id.")
+#define ID_FIELD FIELD_ID(struct key_input, key_id, REQUIRED, "The key's id.")
 #define NAME_FIELD(presence) \
     FIELD_TEXT(struct key_input, name, LONGEST_NAME, presence, "What timelines call the assistant.")
 #define SCOPES_FIELD(presence) \
@@ -67,7 +67,7 @@ static bool list_keys(struct call *call, const void *input)
     return paging_end(call, &paging, list.count, shown > 0 ? keys[shown - 1].id : 0);
 }
 
-const struct operation op_keys_list = {
+const struct operation op_list_keys = {
     .name = "list_keys",
     .summary = "List the workspace's keys, without their secrets.",
     .right = RIGHT_OWN,
@@ -93,7 +93,7 @@ static bool add_key(struct call *call, const void *input)
     return true;
 }
 
-const struct operation op_keys_add = {
+const struct operation op_add_key = {
     .name = "add_key",
     .summary = "Make a key for an assistant. Only this answer holds its secret.",
     .right = RIGHT_OWN,
@@ -108,13 +108,13 @@ static bool get_key(struct call *call, const void *input)
     const struct key_input *in = input;
     struct key key;
 
-    if (!store_key_get(call->cx, call->session.workspace.id, in->id, &key))
+    if (!store_key_get(call->cx, call->session.workspace.id, in->key_id, &key))
         return false;
     view_key(&call->out, &key);
     return true;
 }
 
-const struct operation op_keys_get = {
+const struct operation op_get_key = {
     .name = "get_key",
     .summary = "Read one key, without its secret.",
     .right = RIGHT_OWN,
@@ -123,13 +123,13 @@ const struct operation op_keys_get = {
     .run = get_key,
 };
 
-static bool change_key(struct call *call, const void *input)
+static bool update_key(struct call *call, const void *input)
 {
     const struct key_input *in = input;
     int64_t workspace_id = call->session.workspace.id;
     struct key key;
 
-    if (!call_lock(call) || !store_key_get(call->cx, workspace_id, in->id, &key) ||
+    if (!call_lock(call) || !store_key_get(call->cx, workspace_id, in->key_id, &key) ||
         (in->scopes.items && !read_scopes(call->cx, in->scopes, &key.scopes)))
         return false;
     if (in->name)
@@ -138,13 +138,13 @@ static bool change_key(struct call *call, const void *input)
     return store_key_save(call->cx, workspace_id, &key);
 }
 
-const struct operation op_keys_change = {
-    .name = "change_key",
+const struct operation op_update_key = {
+    .name = "update_key",
     .summary = "Rename a key or replace its scopes.",
     .right = RIGHT_OWN,
     .fields = change_fields,
     .input_size = sizeof(struct key_input),
-    .run = change_key,
+    .run = update_key,
 };
 
 static bool remove_key(struct call *call, const void *input)
@@ -153,13 +153,13 @@ static bool remove_key(struct call *call, const void *input)
     int64_t workspace_id = call->session.workspace.id;
     struct key key;
 
-    if (!call_lock(call) || !store_key_get(call->cx, workspace_id, in->id, &key))
+    if (!call_lock(call) || !store_key_get(call->cx, workspace_id, in->key_id, &key))
         return false;
     view_key(&call->out, &key);
     return store_key_remove(call->cx, workspace_id, &key);
 }
 
-const struct operation op_keys_remove = {
+const struct operation op_remove_key = {
     .name = "remove_key",
     .summary = "Delete a key. It stops working at once.",
     .right = RIGHT_OWN,

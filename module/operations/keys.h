@@ -4,7 +4,6 @@
 
 #include "operations/operation.h"
 
-extern const struct operation op_keys_list, op_keys_add, op_keys_get, op_keys_change,
-    op_keys_remove;
+extern const struct operation op_list_keys, op_add_key, op_get_key, op_update_key, op_remove_key;
 
 #endif

@@ -6,7 +6,6 @@
 #include "base/strings.h"
 #include "operations/throttle.h"
 #include "store/people.h"
-#include "store/schema.h"
 #include "store/sessions.h"
 
 #define JOIN_LINK_LIFETIME (7 * DAY)
@@ -19,8 +18,8 @@ enum {
 bool password_choose(struct ctx *cx, struct digest salt, const char *password, const char **hash)
 {
     if (!password || utf8_count(password) < SHORTEST_PASSWORD)
-        return fail_field(cx, E_INVALID, "password", "The password must have at least %d characters.",
-                          SHORTEST_PASSWORD);
+        return fail_field(cx, E_INVALID, "password",
+                          "The password must have at least %d characters.", SHORTEST_PASSWORD);
     return password_hash(cx, salt, password, hash);
 }
 
@@ -104,14 +103,14 @@ static bool set_password(struct call *call, const void *input)
     const char *hash;
     bool found;
 
-    if (!store_schema_check(cx) || !store_link_find(cx, digest_of(in->token), &link, &found) ||
-        !(found || refuse_link(cx)) || !password_choose(cx, link.salt, in->password, &hash))
+    if (!store_link_find(cx, digest_of(in->token), &link, &found) || !(found || refuse_link(cx)) ||
+        !password_choose(cx, link.salt, in->password, &hash))
         return false;
     answer_password_set(call, link.email);
     return link.actor_id ? join(call, &link, hash) : reset(cx, &link, hash);
 }
 
-const struct operation op_password_set = {
+const struct operation op_set_password = {
     .name = "set_password",
     .summary = "Use an invitation or reset link to choose a password.",
     .right = RIGHT_PUBLIC,
@@ -158,7 +157,7 @@ static bool change_password(struct call *call, const void *input)
            (!string_equal(old_hash, person.own_hash) || store_link_end(cx, person.id, 0));
 }
 
-const struct operation op_password_change = {
+const struct operation op_change_password = {
     .name = "change_password",
     .summary = "Change your own password, and end your other sign-ins.",
     .right = RIGHT_READ,
@@ -183,7 +182,7 @@ static bool issue_reset(struct call *call, const void *input)
     struct person person;
     bool joined;
 
-    if (!db_begin(cx) || !store_person_claim(cx, in->email, &person) ||
+    if (!call_lock(call) || !store_person_claim(cx, in->email, &person) ||
         !store_person_has_joined(cx, person.id, &joined))
         return false;
     if (!joined)
@@ -195,7 +194,7 @@ static bool issue_reset(struct call *call, const void *input)
     return true;
 }
 
-const struct operation op_password_reset = {
+const struct operation op_reset_password = {
     .name = "reset_password",
     .summary = "Make a single-use link with which a person chooses a new password.",
     .right = RIGHT_OPERATE,

@@ -5,10 +5,10 @@
 #include "operations/operation.h"
 #include "store/credentials.h"
 
-extern const struct operation op_password_set, op_password_change;
+extern const struct operation op_set_password, op_change_password;
 
 /* For the operator only, since the link opens every workspace that the person has joined. */
-extern const struct operation op_password_reset;
+extern const struct operation op_reset_password;
 
 /* Hashes a password that is being chosen, or refuses it as too weak. */
 bool password_choose(struct ctx *cx, struct digest salt, const char *password, const char **hash);

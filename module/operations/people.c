@@ -7,15 +7,17 @@
 #include "views/accounts.h"
 
 struct person_input {
-    const char *id;
+    const char *person_id;
     const char *email;
     const char *password;
     int role;
 };
 
-#define ID_FIELD FIELD_ID(struct person_input, id, REQUIRED, "The person's id in this workspace.")
+#define ID_FIELD \
+    FIELD_ID(struct person_input, person_id, REQUIRED, "The person's id in this workspace.")
 #define EMAIL_FIELD FIELD_EMAIL(struct person_input, email, REQUIRED, "Their email address.")
-#define ROLE_FIELD FIELD_CHOICE(struct person_input, role, role_names, REQUIRED, "What they may do.")
+#define ROLE_FIELD \
+    FIELD_CHOICE(struct person_input, role, role_names, REQUIRED, "What they may do.")
 
 static const struct field id_fields[] = { ID_FIELD, { 0 } };
 static const struct field change_fields[] = { ID_FIELD, ROLE_FIELD, { 0 } };
@@ -47,7 +49,7 @@ static bool list_people(struct call *call, const void *input)
     return paging_end(call, &paging, list.count, shown > 0 ? members[shown - 1].id : 0);
 }
 
-const struct operation op_people_list = {
+const struct operation op_list_people = {
     .name = "list_people",
     .summary = "List the workspace's people, with those who are only invited.",
     .right = RIGHT_OWN,
@@ -61,13 +63,13 @@ static bool get_person(struct call *call, const void *input)
     const struct person_input *in = input;
     struct member member;
 
-    if (!store_member_get(call->cx, call->session.workspace.id, in->id, &member))
+    if (!store_member_get(call->cx, call->session.workspace.id, in->person_id, &member))
         return false;
     view_member(&call->out, &member);
     return true;
 }
 
-const struct operation op_people_get = {
+const struct operation op_get_person = {
     .name = "get_person",
     .summary = "Read one person's membership.",
     .right = RIGHT_OWN,
@@ -112,7 +114,7 @@ static bool invite_person(struct call *call, const void *input)
     return true;
 }
 
-const struct operation op_people_invite = {
+const struct operation op_invite_person = {
     .name = "invite_person",
     .summary = "Invite a person, or invite them again. The answer holds their single-use link.",
     .right = RIGHT_OWN,
@@ -143,7 +145,7 @@ static bool add_person(struct call *call, const void *input)
     return store_member_save(cx, &member) && store_link_end(cx, person.id, member.id);
 }
 
-const struct operation op_people_add = {
+const struct operation op_add_person = {
     .name = "add_person",
     .summary = "Add a person who can sign in at once.",
     .right = RIGHT_OPERATE,
@@ -169,14 +171,14 @@ static bool end_ownership(struct ctx *cx, const struct member *member)
     return store_links_end_made_by(cx, member->id);
 }
 
-static bool change_person(struct call *call, const void *input)
+static bool update_person(struct call *call, const void *input)
 {
     const struct person_input *in = input;
     enum role role = role_from_choice(in->role);
     struct member member;
 
     if (!call_lock(call) ||
-        !store_member_get(call->cx, call->session.workspace.id, in->id, &member) ||
+        !store_member_get(call->cx, call->session.workspace.id, in->person_id, &member) ||
         (role != ROLE_OWNER && !end_ownership(call->cx, &member)))
         return false;
     member.role = role;
@@ -184,13 +186,13 @@ static bool change_person(struct call *call, const void *input)
     return store_member_save(call->cx, &member);
 }
 
-const struct operation op_people_change = {
-    .name = "change_person",
+const struct operation op_update_person = {
+    .name = "update_person",
     .summary = "Change a person's role.",
     .right = RIGHT_OWN,
     .fields = change_fields,
     .input_size = sizeof(struct person_input),
-    .run = change_person,
+    .run = update_person,
 };
 
 static bool remove_person(struct call *call, const void *input)
@@ -200,7 +202,8 @@ static bool remove_person(struct call *call, const void *input)
     struct member member;
     struct db_list keys;
 
-    if (!call_lock(call) || !store_member_get(cx, call->session.workspace.id, in->id, &member) ||
+    if (!call_lock(call) ||
+        !store_member_get(cx, call->session.workspace.id, in->person_id, &member) ||
         !end_ownership(cx, &member) || !store_keys_made_by(cx, &member, &keys) ||
         !store_member_remove(cx, &member) || !store_link_end(cx, member.person_id, member.id))
         return false;
@@ -214,7 +217,7 @@ static bool remove_person(struct call *call, const void *input)
     return true;
 }
 
-const struct operation op_people_remove = {
+const struct operation op_remove_person = {
     .name = "remove_person",
     .summary = "Remove a person. The answer lists the keys they made, which still work.",
     .right = RIGHT_OWN,

@@ -4,10 +4,10 @@
 
 #include "operations/operation.h"
 
-extern const struct operation op_people_list, op_people_invite, op_people_get, op_people_change,
-    op_people_remove;
+extern const struct operation op_list_people, op_invite_person, op_get_person, op_update_person,
+    op_remove_person;
 
 /* For the operator only: a member with a password, and no invitation. */
-extern const struct operation op_people_add;
+extern const struct operation op_add_person;
 
 #endif

@@ -6,7 +6,6 @@
 #include "store/credentials.h"
 #include "store/keys.h"
 #include "store/people.h"
-#include "store/schema.h"
 #include "store/workspaces.h"
 #include "views/accounts.h"
 
@@ -39,7 +38,7 @@ static bool find_member(struct call *call, const struct sign_in *in, struct memb
     const char *hash;
     bool found;
 
-    return store_schema_check(cx) && throttle_take(cx, in->email, call->client_address) &&
+    return throttle_take(cx, in->email, call->client_address) &&
            store_person_find(cx, in->email, &person) &&
            password_hash(cx, person.salt, in->password, &hash) &&
            store_member_opened_by(cx, person.id, hash, in->workspace, member, &found) &&

@@ -4,7 +4,6 @@
 #include "store/credentials.h"
 
 #include <arpa/inet.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PERIOD (15 * MINUTE)
@@ -41,13 +40,13 @@ static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, 
 
     if (!store_tries_lock(cx, &tries))
         return false;
-    /* A period that begins far in the future is left from a clock that was wrong. */
-    if (tries.count == 0 || llabs(cx->now - tries.began_at) >= PERIOD)
-        tries = (struct tries){ .subject = subject, .began_at = cx->now };
+    /* A period that ends far in the future is left from a clock that was wrong. */
+    if (tries.count == 0 || tries.expires_at <= cx->now || tries.expires_at > cx->now + 2 * PERIOD)
+        tries = (struct tries){ .subject = subject, .expires_at = cx->now + PERIOD };
     tries.count = tries.count + by > 0 ? tries.count + by : 0;
     if (tries.count <= most)
         return store_tries_save(cx, &tries);
-    wait = tries.began_at + PERIOD - cx->now;
+    wait = tries.expires_at - cx->now;
     error_record(cx, E_RATE_LIMITED, NULL,
                  "Too many passwords have been tried. Try again in %lld min.",
                  (long long)((wait + MINUTE - 1) / MINUTE));

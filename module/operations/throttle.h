@@ -5,7 +5,8 @@
 #include "base/context.h"
 
 /* Counts a try before the password is looked at, so that requests which arrive together cannot
- * all pass. Fails with E_RATE_LIMITED when the email or the address (NULL for none) has none left. */
+ * all pass. Fails with E_RATE_LIMITED when the email or the address (NULL for none) has none left.
+ */
 bool throttle_take(struct ctx *cx, const char *email, const char *address);
 
 /* Gives back the one try of a sign-in that was right. */

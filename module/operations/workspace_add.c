@@ -16,7 +16,8 @@ struct new_workspace {
 };
 
 static const struct field fields[] = {
-    FIELD_SLUG(struct new_workspace, slug, REQUIRED, "Its short name: letters, digits and hyphens."),
+    FIELD_SLUG(struct new_workspace, slug, REQUIRED,
+               "Its short name: letters, digits and hyphens."),
     FIELD_TEXT(struct new_workspace, name, LONGEST_NAME, OPTIONAL, "The slug if left out."),
     FIELD_TEXT(struct new_workspace, time_zone, LONGEST_ZONE, OPTIONAL,
                "An IANA time zone, such as Europe/Berlin; UTC if left out."),
@@ -49,8 +50,7 @@ static bool add_workspace(struct call *call, const void *input)
         return fail_field(cx, E_INVALID, "time_zone",
                           "\"%s\" is not a time zone. Use an IANA name, such as Europe/Berlin.",
                           in->time_zone);
-    if (!(by_person ? call_lock(call) : db_begin(cx)) ||
-        !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
+    if (!call_lock(call) || !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
         (by_person && !add_maker_as_owner(call, workspace_id)))
         return false;
     put_object(&call->out, NULL);
@@ -61,7 +61,7 @@ static bool add_workspace(struct call *call, const void *input)
     return true;
 }
 
-const struct operation op_workspace_add = {
+const struct operation op_add_workspace = {
     .name = "add_workspace",
     .summary = "Make another workspace, with yourself as its owner.",
     .right = RIGHT_OWN,

@@ -4,6 +4,6 @@
 
 #include "operations/operation.h"
 
-extern const struct operation op_workspace_add;
+extern const struct operation op_add_workspace;
 
 #endif

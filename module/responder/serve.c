@@ -161,7 +161,8 @@ size_t serve_request(struct ctx *cx, const struct transport *transport)
     bool was_read;
 
     request.method = method ? method : "";
-    method = arena_copy_n(cx->arena, request.method, strnlen(request.method, LONGEST_LOGGED_METHOD));
+    method =
+        arena_copy_n(cx->arena, request.method, strnlen(request.method, LONGEST_LOGGED_METHOD));
     was_read = cx->error.code == E_NONE && read_address(cx, &request) &&
                read_body(cx, transport, &request);
     if (was_read)

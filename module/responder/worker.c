@@ -56,7 +56,8 @@ static void handle_signals(int listener)
     sigprocmask(SIG_SETMASK, &none, NULL);
 }
 
-/* Left alone, glibc raises both thresholds to the largest block freed so far, and keeps that much. */
+/* Left alone, glibc raises both thresholds to the largest block freed so far, and keeps that much.
+ */
 static void fix_heap_thresholds(void)
 {
 #ifdef __GLIBC__
@@ -116,7 +117,8 @@ int worker_serve_fastcgi(const struct config *config, int listener, int64_t most
     fix_heap_thresholds();
     for (int64_t served = 0; problem == 0 && !stopping && served < most_requests; served++) {
         struct ctx cx = { .arena = arena, .db = db, .config = config };
-        struct transport transport = { NULL, &request, fastcgi_read, fastcgi_write, fastcgi_finish };
+        struct transport transport = { NULL, &request, fastcgi_read, fastcgi_write,
+                                       fastcgi_finish };
 
         problem = FCGX_Accept_r(&request);
         if (problem != 0)

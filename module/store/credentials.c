@@ -59,18 +59,20 @@ bool store_links_end_made_by(struct ctx *cx, int64_t actor_id)
 bool store_tries_lock(struct ctx *cx, struct tries *tries)
 {
     return db_run(cx,
-                  "INSERT INTO slipway_password_tries (subject, tries, began_at) VALUES (?, 0, 0)"
+                  "INSERT INTO slipway_password_tries (subject, tries, expires_at) VALUES (?, 0, 0)"
                   " ON DUPLICATE KEY UPDATE tries = tries",
                   ARGS(arg_digest(tries->subject))) &&
-           db_row(cx, NULL,
-                  "SELECT tries, began_at FROM slipway_password_tries WHERE subject = ? FOR UPDATE",
-                  ARGS(arg_digest(tries->subject)),
-                  COLS(col_integer(&tries->count), col_integer(&tries->began_at)));
+           db_row(
+               cx, NULL,
+               "SELECT tries, expires_at FROM slipway_password_tries WHERE subject = ? FOR UPDATE",
+               ARGS(arg_digest(tries->subject)),
+               COLS(col_integer(&tries->count), col_integer(&tries->expires_at)));
 }
 
 bool store_tries_save(struct ctx *cx, const struct tries *tries)
 {
-    return db_run(cx, "UPDATE slipway_password_tries SET tries = ?, began_at = ? WHERE subject = ?",
-                  ARGS(arg_integer(tries->count), arg_integer(tries->began_at),
+    return db_run(cx,
+                  "UPDATE slipway_password_tries SET tries = ?, expires_at = ? WHERE subject = ?",
+                  ARGS(arg_integer(tries->count), arg_integer(tries->expires_at),
                        arg_digest(tries->subject)));
 }

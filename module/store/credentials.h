@@ -17,11 +17,11 @@ struct link {
     int64_t workspace_id;
 };
 
-/* Tries at a password since `began_at`. */
+/* Tries at a password in the period that ends at `expires_at`. */
 struct tries {
     struct digest subject;
     int64_t count;
-    int64_t began_at;
+    int64_t expires_at;
 };
 
 /* An `expires_at` of 0 is never. */

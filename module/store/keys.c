@@ -37,10 +37,11 @@ bool store_key_save(struct ctx *cx, int64_t workspace_id, const struct key *key)
 
 bool store_key_remove(struct ctx *cx, int64_t workspace_id, const struct key *key)
 {
-    return db_run(cx,
-                  "DELETE a, t FROM slipway_actors a LEFT JOIN slipway_tokens t ON t.actor_id = a.id"
-                  " WHERE a.id = ? AND a.workspace_id = ?",
-                  ARGS(arg_integer(key->id), arg_integer(workspace_id)));
+    return db_run(
+        cx,
+        "DELETE a, t FROM slipway_actors a LEFT JOIN slipway_tokens t ON t.actor_id = a.id"
+        " WHERE a.id = ? AND a.workspace_id = ?",
+        ARGS(arg_integer(key->id), arg_integer(workspace_id)));
 }
 
 bool store_key_get(struct ctx *cx, int64_t workspace_id, const char *public_id, struct key *key)

@@ -171,12 +171,12 @@ bool store_members(struct ctx *cx, int64_t workspace_id, int64_t before_id, int6
 
 bool store_other_owner_exists(struct ctx *cx, const struct member *member, bool *exists)
 {
-    return db_row(cx, NULL,
-                  "SELECT COUNT(*) FROM slipway_actors"
-                  " WHERE workspace_id = ? AND id <> ? AND role = ? AND password_hash IS NOT NULL",
-                  ARGS(arg_integer(member->workspace_id), arg_integer(member->id),
-                       arg_integer(ROLE_OWNER)),
-                  COLS(col_integer(exists)));
+    return db_row(
+        cx, NULL,
+        "SELECT COUNT(*) FROM slipway_actors"
+        " WHERE workspace_id = ? AND id <> ? AND role = ? AND password_hash IS NOT NULL",
+        ARGS(arg_integer(member->workspace_id), arg_integer(member->id), arg_integer(ROLE_OWNER)),
+        COLS(col_integer(exists)));
 }
 
 bool store_memberships(struct ctx *cx, const struct member *member, struct db_list *list)

@@ -29,7 +29,8 @@ bool store_member_remove(struct ctx *cx, const struct member *member);
 /* Fails with E_NOT_FOUND. */
 bool store_member_get(struct ctx *cx, int64_t workspace_id, const char *public_id,
                       struct member *member);
-/* Inside a transaction it reads the latest, since a password changes without the workspace's lock. */
+/* Inside a transaction it reads the latest, since a password changes without the workspace's lock.
+ */
 bool store_member_of_actor(struct ctx *cx, int64_t actor_id, struct member *member);
 bool store_member_of_person(struct ctx *cx, int64_t workspace_id, int64_t person_id,
                             struct member *member, bool *found);
