@@ -1,0 +1,4 @@
+libslipway_a_SOURCES += module/doors/exchange.c module/doors/exchange.h
+libslipway_a_SOURCES += module/doors/form.c module/doors/form.h
+libslipway_a_SOURCES += module/doors/rest/rest.c module/doors/rest/rest.h
+libslipway_a_SOURCES += module/doors/routes.c module/doors/routes.h

@@ -93,6 +93,8 @@ enum change_flag {
     FLAG_NOT_VISIBLE = 1 << 12, /* saved, but never seen on the public page */
     FLAG_DISMISSED = 1 << 13,   /* a person cleared its failure from the Inbox */
     FLAG_WANTS_PASS = 1 << 14,  /* the next pass has work to do on it */
+    FLAG_UNSEEN = 1 << 15,      /* written, and still being looked for on the public page */
+    FLAG_UNCONFIRMED = 1 << 16, /* it may have been written, and the site will not say */
 };
 
 /* What lets it ship. */
@@ -201,11 +203,13 @@ struct change {
     struct digest fingerprint; /* of its kind, field, before and draft */
     struct digest baseline;    /* of the field's value that it was drafted against */
     enum yes yes;
+    enum risk yes_risk; /* its class when it got that yes */
     const char *approved_by;
     int64_t approved_at;
     int64_t live_at;
     int64_t waiting_since; /* when it entered this state */
     int64_t history_length;
+    int64_t saves;
 };
 
 /* The large text of one version. Version 0, of a planned change, has no draft. */
@@ -228,6 +232,8 @@ struct history_entry {
     const char *actor_name;
     enum door door;
     const char *text;
+    int64_t version; /* as this step left the change */
+    enum state state;
     unsigned events;
     int64_t last_event; /* the seq of the last of them */
     const char *note;   /* a person's or agent's own words, for the events */
@@ -252,6 +258,20 @@ struct refusal {
     const char *note;
     bool by_person;
     int64_t created_at;
+    /* Of the refused change, when it is read back. */
+    const char *change_id;
+    const char *field;
+    const char *passage; /* NULL when it replaced a whole field or made a page */
+};
+
+/* A change with all that its own page shows. */
+struct change_detail {
+    struct change change;
+    struct version version;
+    const struct history_entry *timeline;
+    size_t timeline_length;
+    const char *const *overlaps; /* ids */
+    size_t overlap_count;
 };
 
 enum lane kind_lane(enum kind kind);

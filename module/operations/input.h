@@ -106,4 +106,9 @@ struct input_list {
 bool input_read(struct ctx *cx, const struct field *fields, const struct json *input,
                 bool all_strings, void *into);
 
+/* Whether the field was given, in a struct that input_read filled. */
+bool input_has(const struct field *field, const void *input);
+/* Copies the field between two such structs. */
+void input_copy(const struct field *field, const void *from, void *to);
+
 #endif

@@ -6,6 +6,7 @@
 #include "base/crypto.h"
 #include "operations/input.h"
 #include "policy/rights.h"
+#include "store/sessions.h"
 
 /* One run of an operation. The door fills in the first part. */
 struct call {
@@ -25,6 +26,7 @@ struct call {
     /* An operation that must store something and still refuse puts its error here. */
     struct error refusal;
     const struct operation *operation;
+    struct caller caller;
     bool locked;
 };
 
@@ -35,9 +37,10 @@ struct operation {
     const struct field *fields; /* NULL for none */
     size_t input_size;
     int status; /* 0 for 200 */
-    /* It looks the caller up in the same statement as its read, when the call is not yet
-     * authenticated, and sets `authenticated` if that found one. Only for RIGHT_READ. */
+    /* It looks the caller up in the same statement as its read: see call_caller. Only for
+     * RIGHT_READ. */
     bool joins_caller;
+    bool checks_schema; /* a public one that answers for itself when the database cannot serve */
 
     /* Reads and thinks first. To write, it calls call_lock and then reads again whatever it
      * decides on; all that follows is one transaction, committed if `run` returns true. It may be
@@ -52,6 +55,9 @@ bool operation_run(const struct operation *operation, struct call *call, const s
 
 /* Finds out who is calling, unless that is known. */
 bool call_authenticate(struct call *call);
+
+/* For a store function that looks the caller up as it reads. */
+struct caller *call_caller(struct call *call);
 
 /* Begins the transaction: locks the session's workspace, reads the session again, counts the
  * write against the key's limit, and honours the idempotency key. */

@@ -6,3 +6,7 @@ libslipway_a_SOURCES += module/policy/notes_loosening.c module/policy/notes_loos
 libslipway_a_SOURCES += module/policy/notes_pattern.c module/policy/notes_pattern.h
 libslipway_a_SOURCES += module/policy/notes_tokens.c module/policy/notes_tokens.h
 libslipway_a_SOURCES += module/policy/notes_words.c module/policy/notes_words.h
+libslipway_a_SOURCES += module/policy/actions.c module/policy/actions.h
+libslipway_a_SOURCES += module/policy/connection.c module/policy/connection.h
+libslipway_a_SOURCES += module/policy/lifecycle.c module/policy/lifecycle.h
+libslipway_a_SOURCES += module/policy/placement.c module/policy/placement.h

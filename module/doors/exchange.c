@@ -1,0 +1,35 @@
+#include "doors/exchange.h"
+
+#include "base/clock.h"
+#include "doors/rest/rest.h"
+
+const char *request_variable(const struct request *request, const char *name)
+{
+    size_t length = strlen(name);
+
+    for (char **variable = request->variables; *variable; variable++)
+        if (**variable == *name && strncmp(*variable, name, length) == 0 &&
+            (*variable)[length] == '=')
+            return *variable + length + 1;
+    return NULL;
+}
+
+void response_header(struct response *response, const char *name, const char *value)
+{
+    buffer_add_text(&response->headers, name);
+    buffer_add_text(&response->headers, ": ");
+    /* A line break would start another header. */
+    buffer_add(&response->headers, value, strcspn(value, "\r\n"));
+    buffer_add_text(&response->headers, "\r\n");
+}
+
+void doors_refuse(struct ctx *cx, struct response *response)
+{
+    rest_refuse(cx, response);
+}
+
+void doors_serve(struct ctx *cx, const struct request *request, struct response *response)
+{
+    if (!clock_read(cx) || !rest_serve(cx, request, response))
+        rest_refuse(cx, response);
+}

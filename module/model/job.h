@@ -1,0 +1,31 @@
+/* Work that reaches outside, waiting its turn in the one queue. */
+#ifndef SLIPWAY_MODEL_JOB_H
+#define SLIPWAY_MODEL_JOB_H
+
+#include <stdint.h>
+
+/* Stored as numbers: only append. */
+enum job_kind {
+    JOB_CHANGE, /* whatever the change numbered `subject` needs from its site */
+};
+
+struct job {
+    int64_t workspace_id;
+    enum job_kind kind;
+    int64_t subject;
+    const char *channel; /* the connection or endpoint; one pass at a time works on each */
+    int64_t generation;
+    int64_t not_before;
+    int64_t failures;
+    int64_t failing_since;
+    const char *last_error;
+};
+
+struct lease {
+    int64_t workspace_id;
+    const char *channel;
+    int64_t holder;
+    int64_t until;
+};
+
+#endif

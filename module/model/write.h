@@ -1,0 +1,36 @@
+/* One write of ours to one field of a site. */
+#ifndef SLIPWAY_MODEL_WRITE_H
+#define SLIPWAY_MODEL_WRITE_H
+
+#include "base/crypto.h"
+#include "text/splice.h"
+
+/* Stored as numbers: only append. */
+enum write_purpose {
+    WRITE_SHIP,
+    WRITE_UNDO,
+    WRITE_ALONGSIDE, /* another field, which the same save set or rewrote */
+};
+
+/* The values are digests of stored texts. Until `stored` is set, it is only an intent. */
+struct write {
+    int64_t id;
+    int64_t change_number;
+    int64_t version;
+    enum write_purpose purpose;
+    struct digest item_key;
+    const char *field;
+    const char *revision; /* of the page that was read for it */
+    struct digest before;
+    struct digest sent;
+    struct digest stored;
+    struct span passage; /* the draft, in what was sent */
+    int64_t created_at;
+};
+
+struct writes {
+    const struct write *items; /* oldest first */
+    size_t count;
+};
+
+#endif

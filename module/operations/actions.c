@@ -1,0 +1,238 @@
+/* The one way in for every action: its arguments, who may take it, and in what order. */
+#include "operations/decisions.h"
+
+#include "base/json_writer.h"
+#include "base/strings.h"
+#include "operations/drafting.h"
+#include "operations/refusals.h"
+#include "operations/transition.h"
+#include "views/sentences.h"
+
+#include <inttypes.h>
+
+#define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+#define VERSION_FIELD \
+    FIELD_INTEGER(struct action_input, version, 0, INT32_MAX, OPTIONAL, \
+                  "The version that you read. approve, edit and retry need it.")
+#define ARGUMENT_FIELDS \
+    VERSION_FIELD, DRAFT_FIELD(struct action_input, OPTIONAL), \
+        FIELD_TEXT(struct action_input, reason, LONGEST_NOTE, OPTIONAL, \
+                   "For decline and stop: wrong, never_touch, off_brand, already_done, not_now " \
+                   "or other. stop also takes any other text."), \
+        FIELD_TEXT(struct action_input, note, LONGEST_NOTE, OPTIONAL, \
+                   "For decline, stop and regenerate: what the agent should know."), \
+        FIELD_URL(struct action_input, url, OPTIONAL, "For mark_shipped: where it is live.")
+
+static const struct field argument_fields[] = { ARGUMENT_FIELDS, { 0 } };
+
+/* Every action also takes `version`. */
+static const struct handler {
+    const char *const *needs;
+    const char *const *takes;
+    /* Reads the draft, so it runs before the lock. */
+    bool (*prepare)(struct decision *);
+    bool (*decide)(struct decision *);
+    bool is_yes;
+} handlers[] = {
+    [ACTION_APPROVE] = { NAMES("version"), NULL, prepare_yes, decide_approve, true },
+    [ACTION_EDIT] = { NAMES("version", "draft"), NULL, prepare_edit, decide_edit, true },
+    [ACTION_DECLINE] = { NAMES("reason"), NAMES("note"), NULL, decide_decline },
+    [ACTION_STOP] = { NAMES("reason"), NAMES("note"), NULL, decide_stop },
+    [ACTION_SHIP_NOW] = { NULL, NULL, prepare_yes, decide_approve, true },
+    [ACTION_REGENERATE] = { NAMES("note"), NULL, NULL, decide_regenerate },
+    [ACTION_RETRY] = { NAMES("version"), NULL, prepare_yes, decide_retry, true },
+    [ACTION_MARK_SHIPPED] = { NAMES("url"), NULL, prepare_yes, decide_mark_shipped },
+    [ACTION_UNDO] = { .decide = decide_undo },
+    [ACTION_WITHDRAW] = { .decide = decide_withdraw },
+    [ACTION_DISMISS] = { .decide = decide_dismiss },
+    [ACTION_REOPEN] = { NULL, NULL, NULL, decide_reopen },
+};
+
+bool require_action(const struct dossier *dossier, enum action action)
+{
+    struct ctx *cx = dossier->cx;
+    struct denial denial = policy_may(dossier->session, action, &dossier->change, cx->now);
+    struct undo_view undo = { 0 };
+
+    if (denial.code == E_NOT_REVERSIBLE) {
+        undo = change_undo(cx, &dossier->session->workspace, &dossier->change);
+        denial.message = undo.sentence;
+    }
+    if (require(cx, denial))
+        return true;
+    cx->error.step = undo.step;
+    if (denial.code == E_DRAFT_BLOCKED)
+        cx->error.findings = dossier->version.findings;
+    return false;
+}
+
+bool require_version(const struct dossier *dossier, int64_t version)
+{
+    struct ctx *cx = dossier->cx;
+    int64_t current = dossier->change.version;
+
+    if (version == current)
+        return true;
+    error_record(cx, E_STALE_VERSION, NULL,
+                 "This change is at version %" PRId64 " now. Read it again, and name that version.",
+                 current);
+    cx->error.has_current_version = true;
+    cx->error.current_version = current;
+    return false;
+}
+
+static bool is_among(const char *const *names, const char *name)
+{
+    return names && string_index(names, name) != ABSENT;
+}
+
+static bool gather_argument(struct ctx *cx, const struct field *field, struct action_input *in)
+{
+    const struct handler *handler = &handlers[in->action];
+    const char *action = action_names[in->action];
+    const char *name = field->name;
+    bool needed = is_among(handler->needs, name);
+
+    if (in->payload && input_has(field, in->payload)) {
+        if (input_has(field, in))
+            return fail_field(cx, E_INVALID, name,
+                              "`%s` stands both beside `action` and in `payload`. Give it once.",
+                              name);
+        input_copy(field, in->payload, in);
+    }
+    if (!input_has(field, in))
+        return !needed || fail_field(cx, E_INVALID, name, "`%s` is required for %s.", name, action);
+    return needed || is_among(handler->takes, name) || string_equal(name, "version") ||
+           fail_field(cx, E_INVALID, name, "`%s` is not an argument of %s.", name, action);
+}
+
+static bool gather_arguments(struct ctx *cx, struct action_input *in)
+{
+    for (const struct field *field = argument_fields; field->name; field++)
+        if (!gather_argument(cx, field, in))
+            return false;
+    if (in->action == ACTION_DECLINE && !is_among(refusal_reason_names, in->reason))
+        return fail_field(cx, E_INVALID, "reason",
+                          "`reason` must be one of: wrong, never_touch, off_brand, already_done, "
+                          "not_now, other. Your own words go in `note`.");
+    /* Someone who never saw a revision means the first version. */
+    if (in->action == ACTION_SHIP_NOW && in->version == ABSENT)
+        in->version = 1;
+    return true;
+}
+
+static bool open_and_lock(struct decision *decision, const struct handler *handler)
+{
+    struct call *call = decision->call;
+    struct dossier *dossier = &decision->dossier;
+    const char *id = decision->in->change_id;
+
+    /* Lock first where possible: a stop must not have to keep up with an agent's revisions. */
+    if (!handler->prepare)
+        return call_lock(call) && dossier_open(dossier, call->cx, &call->session, id);
+    return dossier_open(dossier, call->cx, &call->session, id) && handler->prepare(decision) &&
+           call_lock(call) && dossier_confirm(dossier);
+}
+
+/* The claim stands, but if it ever ends without a write, the change must not ship unasked. */
+static bool remember_lost_stop(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+
+    if (dossier->cx->error.code != E_VETO_LOST_RACE || dossier->change.state != STATE_CLAIMED)
+        return false;
+    decision->call->refusal = error_take(dossier->cx);
+    change_flag(&dossier->change, FLAG_STOP_LOST, true);
+    return change_note(dossier, "Tried to stop it, but a pass had already taken it to ship.");
+}
+
+static bool names_its_version(const struct decision *decision)
+{
+    const struct action_input *in = decision->in;
+
+    /* A stop is meant for whatever would ship; an edit has checked, and moved the version on. */
+    return in->version == ABSENT || in->action == ACTION_STOP || in->action == ACTION_EDIT ||
+           require_version(&decision->dossier, in->version);
+}
+
+static bool answer(struct decision *decision)
+{
+    struct buffer *out = &decision->call->out;
+
+    if (!answer_change_members(decision->call, decision->in->change_id))
+        return false;
+    buffer_add_text(out, buffer_text(&decision->more));
+    end_object(out);
+    return true;
+}
+
+static bool take_action(struct call *call, const struct action_input *in)
+{
+    enum action action = (enum action)in->action;
+    const struct handler *handler = &handlers[action];
+    struct ctx *cx = call->cx;
+    struct decision decision = { .call = call, .in = in, .more.arena = cx->arena };
+    struct dossier *dossier = &decision.dossier;
+    const char *refused_before = NULL;
+
+    if (!open_and_lock(&decision, handler) ||
+        (handler->is_yes && !refusals_consult(dossier, NULL, &refused_before)))
+        return false;
+    if (policy_is_repeat(&call->session, action, &dossier->change, cx->now))
+        return answer(&decision);
+    if (!require_action(dossier, action))
+        return remember_lost_stop(&decision);
+    if (!names_its_version(&decision))
+        return false;
+    if (refused_before)
+        return fail(cx, E_DECLINED_BEFORE, "%s", refused_before);
+    if (actor_is_person(&call->session.actor) && action != ACTION_WITHDRAW)
+        change_flag(&dossier->change, FLAG_PERSON_DECIDED, true);
+    return handler->decide(&decision) && answer(&decision);
+}
+
+static bool act_on_change(struct call *call, const void *input)
+{
+    struct action_input in = *(const struct action_input *)input;
+
+    return gather_arguments(call->cx, &in) && take_action(call, &in);
+}
+
+const struct operation op_act_on_change = {
+    .name = "act_on_change",
+    .summary = "Take one of the actions that a change lists in `actions`.",
+    .right = RIGHT_READ,
+    .fields =
+        (const struct field[]){
+            CHANGE_ID_FIELD(struct action_input),
+            FIELD_CHOICE(struct action_input, action, action_names, REQUIRED, "What to do."),
+            FIELD_OBJECT(struct action_input, payload, struct action_input, argument_fields,
+                         OPTIONAL, "The action's arguments, if they do not stand beside it."),
+            ARGUMENT_FIELDS,
+            { 0 },
+        },
+    .input_size = sizeof(struct action_input),
+    .run = act_on_change,
+};
+
+static bool mark_shipped(struct call *call, const void *input)
+{
+    struct action_input in = *(const struct action_input *)input;
+
+    in.action = ACTION_MARK_SHIPPED;
+    return take_action(call, &in);
+}
+
+const struct operation op_mark_shipped = {
+    .name = "mark_shipped",
+    .summary = "Say that a paste item has been put live, and where.",
+    .right = RIGHT_READ,
+    .fields = (const struct field[]){ CHANGE_ID_FIELD(struct action_input),
+                                      FIELD_URL(struct action_input, url, REQUIRED,
+                                                "Where it is live."),
+                                      VERSION_FIELD,
+                                      { 0 } },
+    .input_size = sizeof(struct action_input),
+    .run = mark_shipped,
+};

@@ -1,0 +1,17 @@
+/* What a draft's text makes of its change: the class, and the draft check. */
+#ifndef SLIPWAY_OPERATIONS_ASSESSMENT_H
+#define SLIPWAY_OPERATIONS_ASSESSMENT_H
+
+#include "operations/dossier.h"
+#include "text/splice.h"
+
+/* Puts the draft into `page`, the value of its target's field. */
+enum splice_result dossier_splice(const struct dossier *dossier, const char *page,
+                                  struct splice *splice);
+
+/* Works both out afresh and sets them on the dossier; a class only ever rises. They also judge the
+ * draft where it will stand: in `page`, or else in its baseline if it has one. This parses markup,
+ * so call it before taking the lock, and dossier_confirm after. */
+bool dossier_assess(struct dossier *dossier, const char *page);
+
+#endif

@@ -1,0 +1,168 @@
+#include "operations/decisions.h"
+
+#include "base/strings.h"
+#include "operations/assessment.h"
+#include "operations/drafting.h"
+#include "operations/gate.h"
+#include "operations/refusals.h"
+#include "views/sentences.h"
+
+#include <inttypes.h>
+
+bool prepare_yes(struct decision *decision)
+{
+    return !change_is_open(&decision->dossier.change) || dossier_assess(&decision->dossier, NULL);
+}
+
+bool prepare_edit(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+    /* The editor saw the draft in the format that it will be read in. */
+    struct drafting drafting = { .draft = decision->in->draft,
+                                 .format = (int)dossier->change.format };
+
+    return require_action(dossier, ACTION_EDIT) &&
+           require_version(dossier, decision->in->version) && dossier_draft(dossier, &drafting) &&
+           dossier_assess(dossier, NULL) && require_unblocked(dossier);
+}
+
+static bool approve(struct decision *decision, const char *text)
+{
+    struct dossier *dossier = &decision->dossier;
+
+    return change_approve(dossier,
+                          (struct step){ .text = text,
+                                         .events = dossier->version_is_new ? EMIT(EVENT_DRAFTED) : 0 });
+}
+
+bool decide_approve(struct decision *decision)
+{
+    const struct change *change = &decision->dossier.change;
+
+    return approve(decision,
+                   arena_format(decision->call->cx->arena, "Approved version %" PRId64 "%s.",
+                                change->version,
+                                change->state == STATE_WINDOW ? ", to ship now" : ""));
+}
+
+bool decide_edit(struct decision *decision)
+{
+    if (!decision->dossier.version_is_new)
+        return decide_approve(decision);
+    return approve(decision, arena_format(decision->call->cx->arena,
+                                          "Edited the draft, and approved it as version %" PRId64 ".",
+                                          decision->dossier.change.version));
+}
+
+bool decide_retry(struct decision *decision)
+{
+    return approve(decision, "Asked for it to be tried again.");
+}
+
+static bool refuse(struct decision *decision, enum refusal_reason reason, const char *note)
+{
+    struct dossier *dossier = &decision->dossier;
+    struct ctx *cx = dossier->cx;
+    bool stops = state_lifecycle(dossier->change.state) == LIFECYCLE_SHIPPING;
+    const char *verb = stops ? "Stopped" : "Declined";
+    const char *words = refusal_words(cx, reason, note);
+
+    return change_move(dossier,
+                       (struct step){ .to = stops ? STATE_STOPPED : STATE_DECLINED,
+                                      .text = arena_format(cx->arena, "%s it as %s.", verb, words),
+                                      .reason = arena_format(cx->arena, "%s by %s as %s.", verb,
+                                                             dossier->session->actor.name, words),
+                                      .note = note }) &&
+           refusal_record(dossier, reason, note);
+}
+
+bool decide_decline(struct decision *decision)
+{
+    const struct action_input *in = decision->in;
+
+    return refuse(decision, (enum refusal_reason)string_index(refusal_reason_names, in->reason),
+                  in->note);
+}
+
+bool decide_stop(struct decision *decision)
+{
+    const struct action_input *in = decision->in;
+    struct arena *arena = decision->call->cx->arena;
+    int reason = string_index(refusal_reason_names, in->reason);
+
+    if (reason != ABSENT)
+        return refuse(decision, (enum refusal_reason)reason, in->note);
+    return refuse(decision, REFUSED_OTHER,
+                  in->note ? utf8_excerpt(arena, arena_format(arena, "%s\n%s", in->reason, in->note),
+                                          LONGEST_NOTE)
+                           : in->reason);
+}
+
+bool decide_regenerate(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+    const char *note = decision->in->note;
+
+    dossier->change.regenerate_note = note;
+    if (actor_is_person(&dossier->session->actor))
+        change_flag(&dossier->change, FLAG_REGENERATED, true);
+    return change_move(dossier,
+                       (struct step){ .to = STATE_NEEDS_DRAFT,
+                                      .text = arena_format(dossier->cx->arena,
+                                                           "Asked for a new draft: “%s”", note),
+                                      .note = note,
+                                      .events = EMIT(EVENT_REGENERATE_REQUESTED) });
+}
+
+bool decide_mark_shipped(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+
+    dossier->change.live_url = decision->in->url;
+    return change_move(dossier,
+                       (struct step){ .to = STATE_LIVE,
+                                      .text = arena_format(dossier->cx->arena,
+                                                           "Marked it as shipped, at %s",
+                                                           decision->in->url) });
+}
+
+bool decide_undo(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+    struct change *change = &dossier->change;
+
+    change->undo = UNDO_UNDOING;
+    change->undo_reason = change->undo_step = NULL;
+    change_flag(change, FLAG_WANTS_PASS, true);
+    change_flag(change, FLAG_DISMISSED, false);
+    return change_note(dossier, "Asked for it to be undone.") && refusal_record_undo(dossier);
+}
+
+bool decide_withdraw(struct decision *decision)
+{
+    change_flag(&decision->dossier.change, FLAG_WITHDRAWN, true);
+    return change_move(&decision->dossier, (struct step){ .to = STATE_STOPPED,
+                                                          .text = "Withdrew it.",
+                                                          .reason = "Withdrawn by its filer." });
+}
+
+bool decide_dismiss(struct decision *decision)
+{
+    change_flag(&decision->dossier.change, FLAG_DISMISSED, true);
+    return change_note(&decision->dossier, "Dismissed it from the Inbox.");
+}
+
+bool decide_reopen(struct decision *decision)
+{
+    struct dossier *dossier = &decision->dossier;
+    struct change *change = &dossier->change;
+
+    change_flag(change, FLAG_REOPENED, true);
+    change_flag(change, FLAG_WITHDRAWN, false);
+    change_flag(change, FLAG_WANTS_PASS, change->version > 0);
+    return refusal_lift(dossier) &&
+           change_move(dossier,
+                       (struct step){ .to = policy_place(change, &dossier->session->workspace,
+                                                         dossier->cx->now),
+                                      .text = "Reopened it." });
+}

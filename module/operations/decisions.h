@@ -1,0 +1,43 @@
+/* What each action does to a change, once it is known to be allowed. */
+#ifndef SLIPWAY_OPERATIONS_DECISIONS_H
+#define SLIPWAY_OPERATIONS_DECISIONS_H
+
+#include "operations/changes.h"
+
+/* Every action's arguments. actions.c says which action takes which. */
+struct action_input {
+    const char *change_id;
+    int action;
+    const struct action_input *payload;
+    int64_t version;
+    const char *draft;
+    const char *reason;
+    const char *note;
+    const char *url;
+};
+
+struct decision {
+    struct call *call;
+    const struct action_input *in;
+    struct dossier dossier;
+    struct buffer more; /* further members for the answer, as JSON, each after a comma */
+};
+
+/* Before the lock. */
+bool prepare_yes(struct decision *decision);
+bool prepare_edit(struct decision *decision);
+
+/* Under it. */
+bool decide_approve(struct decision *decision);
+bool decide_edit(struct decision *decision);
+bool decide_retry(struct decision *decision);
+bool decide_decline(struct decision *decision);
+bool decide_stop(struct decision *decision);
+bool decide_regenerate(struct decision *decision);
+bool decide_mark_shipped(struct decision *decision);
+bool decide_undo(struct decision *decision);
+bool decide_withdraw(struct decision *decision);
+bool decide_dismiss(struct decision *decision);
+bool decide_reopen(struct decision *decision);
+
+#endif

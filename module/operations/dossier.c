@@ -1,0 +1,49 @@
+#include "operations/dossier.h"
+
+#include "base/strings.h"
+#include "store/changes.h"
+
+bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id)
+{
+    *dossier = (struct dossier){ .cx = cx, .session = session };
+    return store_change_by_id(cx, session->workspace.id, id, &dossier->change, &dossier->version);
+}
+
+bool dossier_open_number(struct dossier *dossier, struct ctx *cx, struct session *session,
+                         int64_t number)
+{
+    *dossier = (struct dossier){ .cx = cx, .session = session };
+    return store_change_by_number(cx, session->workspace.id, number, &dossier->change,
+                                  &dossier->version);
+}
+
+bool dossier_confirm(struct dossier *dossier)
+{
+    struct ctx *cx = dossier->cx;
+    bool is_current = true;
+
+    if (dossier->change.number != 0 &&
+        !store_change_is_current(cx, dossier->session->workspace.id, &dossier->change, &is_current))
+        return false;
+    return is_current || fail(cx, E_RERUN, "This change keeps changing. Try again shortly.");
+}
+
+void dossier_next_version(struct dossier *dossier)
+{
+    struct change *change = &dossier->change;
+    struct version *version = &dossier->version;
+    const struct target *target = &change->target;
+
+    if (version->draft)
+        version->number++;
+    version->author = dossier->session->actor.name;
+    version->created_at = dossier->cx->now;
+    dossier->version_is_new = true;
+    change->version = version->number;
+    change->title = version->title;
+    /* With no draft to tell two plans apart, their titles do. */
+    change->fingerprint = digest_of(
+        kind_names[change->kind], string_lower(dossier->cx->arena, target_field(target)),
+        target->path, target->ref, version->before, version->draft,
+        version->draft ? NULL : version->title);
+}

@@ -1,0 +1,29 @@
+/* A change on someone's desk: read, perhaps judged before the lock is taken, then moved on. */
+#ifndef SLIPWAY_OPERATIONS_DOSSIER_H
+#define SLIPWAY_OPERATIONS_DOSSIER_H
+
+#include "model/change.h"
+
+struct dossier {
+    struct ctx *cx;
+    struct session *session; /* whoever is acting on it */
+    struct change change;
+    struct version version;
+    /* What the next save or move must store besides the change's row. */
+    bool version_is_new;
+    bool findings_are_new;
+    struct history_entry last_entry; /* set by each line added to its timeline */
+};
+
+bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id);
+bool dossier_open_number(struct dossier *dossier, struct ctx *cx, struct session *session,
+                         int64_t number);
+
+/* For a dossier opened before the workspace was locked. Call it right after locking: it fails with
+ * E_RERUN if anything that was read or judged has changed in between. */
+bool dossier_confirm(struct dossier *dossier);
+
+/* Makes the version that the caller has just edited in place the next one. */
+void dossier_next_version(struct dossier *dossier);
+
+#endif

@@ -1,0 +1,45 @@
+/* Putting text into a change: what filing, revising and editing share. */
+#ifndef SLIPWAY_OPERATIONS_DRAFTING_H
+#define SLIPWAY_OPERATIONS_DRAFTING_H
+
+#include "operations/dossier.h"
+#include "operations/input.h"
+#include "store/targets.h"
+
+extern const struct field target_fields[];
+
+#define DRAFT_FIELD(owner, presence) \
+    FIELD_DOCUMENT(owner, draft, LARGEST_DRAFT, presence, "The new text.")
+#define DRAFTING_FIELDS(owner) \
+    FIELD_OBJECT(owner, target, struct target, target_fields, OPTIONAL, "Where it goes."), \
+        FIELD_DOCUMENT(owner, before, LARGEST_DRAFT, OPTIONAL, \
+                       "The passage that the draft replaces, exactly as the page stores it and " \
+                       "long enough to stand there only once. \"\" fills an empty field."), \
+        FIELD_ID(owner, snapshot_id, OPTIONAL, \
+                 "From reading the page. Without `before`, the draft replaces the whole field."), \
+        FIELD_CHOICE(owner, format, format_names, OPTIONAL, \
+                     "How to read the draft; markdown unless stated.")
+
+/* New text for a change. NULL and ABSENT keep what it has. */
+struct drafting {
+    const char *title;
+    const char *draft;
+    const char *before;
+    const char *snapshot_id;
+    int format;
+    const struct target *target;
+};
+
+/* Checks the text and makes it the dossier's next version, not yet assessed or stored. If draft,
+ * before and title are all as they were, there is no new version: see `version_is_new`. */
+bool dossier_draft(struct dossier *dossier, const struct drafting *drafting);
+
+/* Under the lock, for a drafting with a target or a snapshot: finds the target's key, and keeps the
+ * snapshot for good. */
+bool dossier_anchor(struct dossier *dossier, const struct drafting *drafting,
+                    struct target_survey *survey);
+
+/* Fails with E_DRAFT_BLOCKED and the findings if the draft check blocks it. */
+bool require_unblocked(const struct dossier *dossier);
+
+#endif

@@ -1,0 +1,265 @@
+/* An agent's part: filing a change, and revising its draft. */
+#include "operations/changes.h"
+
+#include "base/json_writer.h"
+#include "base/strings.h"
+#include "operations/assessment.h"
+#include "operations/drafting.h"
+#include "operations/gate.h"
+#include "operations/refusals.h"
+#include "views/change.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+enum {
+    MOST_EVIDENCE = 50,
+    CURRENCY_LETTERS = 3,
+};
+
+struct evidence {
+    const char *text;
+    const char *url;
+};
+
+struct spend {
+    const char *amount;
+    const char *currency;
+};
+
+struct filing {
+    int kind;
+    const char *title;
+    int class;
+    const char *draft;
+    const struct target *target;
+    const char *before;
+    const char *snapshot_id;
+    int format;
+    struct input_list evidence;
+    const char *run_id;
+    const char *connection_id;
+    const struct spend *spend;
+};
+
+/* The kinds up to the ones that only we make. */
+static const char *const filed_kinds[] = { "page_fix",       "rewrite", "article", "listing",
+                                           "profile_update", "answer",  "pitch",   "post",
+                                           NULL };
+
+static const struct field evidence_fields[] = {
+    FIELD_TEXT(struct evidence, text, LONGEST_NOTE, OPTIONAL, "What you found."),
+    FIELD_URL(struct evidence, url, OPTIONAL, "Where."),
+    { 0 },
+};
+
+static const struct field spend_fields[] = {
+    FIELD_TEXT(struct spend, amount, 20, REQUIRED, "A decimal string, such as \"49.00\"."),
+    FIELD_TEXT(struct spend, currency, CURRENCY_LETTERS, REQUIRED, "Such as \"EUR\"."),
+    { 0 },
+};
+
+static const struct field filing_fields[] = {
+    FIELD_CHOICE(struct filing, kind, filed_kinds, REQUIRED, "What sort of change it is."),
+    FIELD_TEXT(struct filing, title, LONGEST_TITLE, REQUIRED,
+               "One line for the reviewer. An article is published under it."),
+    FIELD_CHOICE(struct filing, class, risk_names, OPTIONAL,
+                 "safe may ship on a window; claim, the default, always needs a yes; never needs "
+                 "a person's."),
+    DRAFT_FIELD(struct filing, OPTIONAL),
+    DRAFTING_FIELDS(struct filing),
+    FIELD_LIST(struct filing, evidence, ITEM_OBJECT(struct evidence, evidence_fields),
+               MOST_EVIDENCE, OPTIONAL, "Why the change is worth making."),
+    FIELD_ID(struct filing, run_id, OPTIONAL, "The run that it is part of."),
+    FIELD_ID(struct filing, connection_id, OPTIONAL,
+             "The connection to ship it through, if not the one that its URL falls under."),
+    FIELD_OBJECT(struct filing, spend, struct spend, spend_fields, OPTIONAL,
+                 "Money that it commits. Such a change cannot be undone."),
+    { 0 },
+};
+
+static bool take_evidence(struct dossier *dossier, struct input_list list)
+{
+    const struct evidence *const *items = list.items;
+    struct buffer json = { .arena = dossier->cx->arena };
+
+    if (list.count == 0)
+        return true;
+    put_array(&json, NULL);
+    for (size_t i = 0; i < list.count; i++) {
+        if (!items[i]->text && !items[i]->url)
+            return fail_field(dossier->cx, E_INVALID, "evidence",
+                              "`evidence[%zu]` needs a text or a url.", i);
+        put_object(&json, NULL);
+        if (items[i]->text)
+            put_text(&json, "text", items[i]->text);
+        if (items[i]->url)
+            put_text(&json, "url", items[i]->url);
+        end_object(&json);
+    }
+    end_array(&json);
+    dossier->version.evidence = buffer_text(&json);
+    return true;
+}
+
+static bool is_decimal(const char *text)
+{
+    size_t whole = strspn(text, "0123456789");
+    size_t fraction = text[whole] == '.' ? strspn(text + whole + 1, "0123456789") : 0;
+
+    return whole > 0 && text[whole + (fraction ? fraction + 1 : 0)] == '\0';
+}
+
+static bool take_spend(struct dossier *dossier, const struct spend *spend)
+{
+    struct ctx *cx = dossier->cx;
+    char *currency;
+
+    if (!spend)
+        return true;
+    if (!is_decimal(spend->amount))
+        return fail_field(cx, E_INVALID, "spend.amount",
+                          "`spend.amount` must be a decimal string, such as \"49.00\".");
+    currency = arena_copy(cx->arena, spend->currency);
+    for (int i = 0; i < CURRENCY_LETTERS; i++) {
+        if (!isalpha((unsigned char)currency[i]))
+            return fail_field(cx, E_INVALID, "spend.currency",
+                              "`spend.currency` must be a three-letter code, such as \"EUR\".");
+        currency[i] = (char)toupper((unsigned char)currency[i]);
+    }
+    dossier->change.spend_amount = spend->amount;
+    dossier->change.spend_currency = currency;
+    return true;
+}
+
+static bool check_connection(const struct dossier *dossier)
+{
+    const struct connection *connection;
+
+    if (!dossier->change.connection_id)
+        return true;
+    if (change_lane(&dossier->change) != LANE_OWN_SITE)
+        return fail_field(dossier->cx, E_INVALID, "connection_id",
+                          "A person puts this kind of change live, so it takes no `connection_id`.");
+    return dossier_connection(dossier, &connection) &&
+           (connection || fail_field(dossier->cx, E_NOT_FOUND, "connection_id",
+                                     "There is no connection with that `connection_id`."));
+}
+
+static bool check_run(const struct dossier *dossier)
+{
+    return !dossier->change.run_id || fail_field(dossier->cx, E_NOT_FOUND, "run_id",
+                                                 "There is no run with that `run_id`.");
+}
+
+/* From what is in hand: filing is the busiest write, and this saves it a round trip. */
+static bool answer_filed(struct call *call, const struct dossier *dossier, bool may_overlap)
+{
+    struct change_detail detail = { dossier->change, dossier->version, &dossier->last_entry, 1 };
+
+    if (may_overlap && !store_overlaps(call->cx, call->session.workspace.id, &dossier->change,
+                                       &detail.overlaps, &detail.overlap_count))
+        return false;
+    put_object(&call->out, NULL);
+    view_change_members(call->cx, &call->out, &call->session, &detail);
+    end_object(&call->out);
+    return true;
+}
+
+static bool file_change(struct call *call, const void *input)
+{
+    const struct filing *in = input;
+    struct ctx *cx = call->cx;
+    struct session *session = &call->session;
+    struct drafting drafting = { in->title,       in->draft,  in->before,
+                                 in->snapshot_id, in->format, in->target };
+    struct dossier dossier = { .cx = cx, .session = session };
+    struct target_survey survey;
+    const char *twin = NULL;
+
+    dossier.change = (struct change){ .id = crypto_random_id(cx->arena, "chg_"),
+                                      .kind = (enum kind)in->kind,
+                                      .risk = in->class == ABSENT ? RISK_CLAIM : (enum risk)in->class,
+                                      .connection_id = in->connection_id,
+                                      .run_id = in->run_id,
+                                      .filer_id = session->actor.id,
+                                      .created_at = cx->now };
+    if (!take_evidence(&dossier, in->evidence) || !take_spend(&dossier, in->spend) ||
+        !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
+        !call_lock(call) || !dossier_confirm(&dossier) || !check_connection(&dossier) ||
+        !check_run(&dossier) ||
+        (in->draft &&
+         !require(cx, policy_may_draft(&session->workspace, change_lane(&dossier.change)))) ||
+        !dossier_anchor(&dossier, &drafting, &survey) ||
+        (survey.may_have_open && !store_twin(cx, session->workspace.id, &dossier.change, &twin)))
+        return false;
+    if (twin) {
+        call->status = 200;
+        return answer_change(call, twin);
+    }
+    return (!survey.may_have_refusals || refusals_permit(&dossier)) &&
+           change_place(&dossier, in->draft ? "Filed it." : "Planned it.") &&
+           answer_filed(call, &dossier, survey.may_have_open);
+}
+
+const struct operation op_file_change = {
+    .name = "file_change",
+    .summary = "File a change, with its draft or only as a plan.",
+    .right = RIGHT_WRITE,
+    .fields = filing_fields,
+    .input_size = sizeof(struct filing),
+    .status = 201,
+    .run = file_change,
+};
+
+struct revision {
+    const char *change_id;
+    int64_t version;
+    const char *title;
+    const char *draft;
+    const struct target *target;
+    const char *before;
+    const char *snapshot_id;
+    int format;
+};
+
+static bool revise_change(struct call *call, const void *input)
+{
+    const struct revision *in = input;
+    struct drafting drafting = { in->title,       in->draft,  in->before,
+                                 in->snapshot_id, in->format, in->target };
+    struct dossier dossier;
+    struct target_survey survey;
+
+    if (!dossier_open(&dossier, call->cx, &call->session, in->change_id) ||
+        !require_action(&dossier, ACTION_REVISE) || !require_version(&dossier, in->version) ||
+        !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
+        !require_unblocked(&dossier) || !call_lock(call) || !dossier_confirm(&dossier) ||
+        !require_action(&dossier, ACTION_REVISE) ||
+        ((in->target || in->snapshot_id) && !dossier_anchor(&dossier, &drafting, &survey)))
+        return false;
+    if (!dossier.version_is_new)
+        return change_reconsider(&dossier, NULL) && answer_change(call, in->change_id);
+    return refusals_permit(&dossier) &&
+           change_place(&dossier, arena_format(call->cx->arena, "Wrote version %" PRId64 ".",
+                                               dossier.version.number)) &&
+           answer_change(call, in->change_id);
+}
+
+const struct operation op_revise_change = {
+    .name = "revise_change",
+    .summary = "Write a planned change's first draft, or replace a draft. This cancels any yes.",
+    .right = RIGHT_WRITE,
+    .fields =
+        (const struct field[]){
+            CHANGE_ID_FIELD(struct revision),
+            FIELD_INTEGER(struct revision, version, 0, INT32_MAX, REQUIRED,
+                          "The version that you read."),
+            DRAFT_FIELD(struct revision, REQUIRED),
+            FIELD_TEXT(struct revision, title, LONGEST_TITLE, OPTIONAL, "A new title."),
+            DRAFTING_FIELDS(struct revision),
+            { 0 },
+        },
+    .input_size = sizeof(struct revision),
+    .run = revise_change,
+};

@@ -1,0 +1,178 @@
+#include "operations/gate.h"
+
+#include "operations/refusals.h"
+#include "policy/connection.h"
+#include "store/connections.h"
+#include "store/workspaces.h"
+
+bool dossier_connection(const struct dossier *dossier, const struct connection **connection)
+{
+    struct connections all;
+
+    if (!store_connections(dossier->cx, dossier->session->workspace.id, &all))
+        return false;
+    *connection = policy_change_connection(dossier->cx->arena, &all, &dossier->change);
+    return true;
+}
+
+bool change_place(struct dossier *dossier, const char *text)
+{
+    struct change *change = &dossier->change;
+    enum state to = policy_place(change, &dossier->session->workspace, dossier->cx->now);
+
+    if (to == STATE_WINDOW)
+        text = arena_format(dossier->cx->arena, "%s Its 48-hour window began.", text);
+    return change_move(dossier,
+                       (struct step){ .to = to,
+                                      .text = text,
+                                      .events = to == STATE_PLANNED ? 0 : EMIT(EVENT_DRAFTED) });
+}
+
+static bool count_against_cap(struct dossier *dossier)
+{
+    const struct workspace *workspace = &dossier->session->workspace;
+    enum lane lane = change_lane(&dossier->change);
+    struct cap cap;
+
+    if (dossier->change.yes == YES_PERSON || dossier->change.state == STATE_CLAIMED)
+        return true;
+    if (!store_cap(dossier->cx, workspace, lane, &cap))
+        return false;
+    cap.shipped_today++;
+    return store_cap_save(dossier->cx, workspace, lane, &cap);
+}
+
+static bool ask_gate(struct dossier *dossier, const char *page, bool has_connection,
+                     struct gate *gate)
+{
+    struct ctx *cx = dossier->cx;
+    struct gate_facts facts = { .change = &dossier->change,
+                                .workspace = &dossier->session->workspace,
+                                .now = cx->now,
+                                .has_connection = has_connection };
+    struct cap cap = { .daily_cap = 1 };
+
+    if (!refusals_consult(dossier, page, &facts.refused_before) ||
+        (facts.change->yes != YES_PERSON &&
+         !store_cap(cx, facts.workspace, change_lane(facts.change), &cap)))
+        return false;
+    facts.cap_is_spent = cap.shipped_today >= cap.daily_cap;
+    *gate = policy_gate(cx->arena, &facts);
+    return true;
+}
+
+static bool hand_over(struct dossier *dossier, struct step step, const char *why)
+{
+    struct arena *arena = dossier->cx->arena;
+
+    step.to = STATE_PASTE;
+    step.reason = why;
+    step.text = arena_format(arena, "%s%s%s It is a paste item for a person to put live.",
+                             step.text ? step.text : "", step.text ? " " : "", why);
+    return count_against_cap(dossier) && change_move(dossier, step);
+}
+
+static bool turn_back(struct dossier *dossier, struct gate gate, bool has_connection)
+{
+    if (gate.result == GATE_REDRAFT)
+        return change_send_back(dossier, gate.why);
+    /* Or no later yes could get it past the gate either. */
+    if (!has_connection)
+        dossier->change.connection_id = NULL;
+    return change_ask_again(dossier, gate.why);
+}
+
+static void give_yes(struct dossier *dossier)
+{
+    static const enum yes yeses[] = { [ACTOR_SYSTEM] = YES_WINDOW,
+                                      [ACTOR_PERSON] = YES_PERSON,
+                                      [ACTOR_ASSISTANT] = YES_ASSISTANT };
+    const struct actor *actor = &dossier->session->actor;
+    struct change *change = &dossier->change;
+
+    change->yes = yeses[actor_type(actor)];
+    change->yes_risk = change->risk;
+    change->approved_by = change->yes == YES_WINDOW ? "the 48-hour window" : actor->name;
+    change->approved_at = dossier->cx->now;
+}
+
+bool change_approve(struct dossier *dossier, struct step step)
+{
+    struct change *change = &dossier->change;
+    const struct connection *connection;
+    struct gate gate;
+
+    give_yes(dossier);
+    if (!dossier_connection(dossier, &connection))
+        return false;
+    step.to = STATE_QUEUED;
+    /* The pass that writes it asks the gate then, with the page in hand. */
+    if (!policy_bars_writing(change, &dossier->session->workspace, connection != NULL))
+        return change_move(dossier, step);
+    if (!ask_gate(dossier, NULL, connection != NULL, &gate))
+        return false;
+    if (gate.result == GATE_PASTE)
+        return hand_over(dossier, step, gate.why);
+    return change_move(dossier, step) &&
+           (gate.result == GATE_HOLD || turn_back(dossier, gate, connection != NULL));
+}
+
+/* Nothing has been written, so the claim ends and a stop can win again. */
+static bool wait_for_hold(struct dossier *dossier)
+{
+    if (dossier->change.state != STATE_CLAIMED)
+        return change_save(dossier);
+    if (change_has(&dossier->change, FLAG_STOP_LOST))
+        return change_ask_again(dossier, "The hold was set before it could be written.");
+    return change_move(dossier,
+                       (struct step){ .to = STATE_QUEUED,
+                                      .text = "Back in the queue, because the workspace is on hold." });
+}
+
+bool change_gate(struct dossier *dossier, const char *page, bool has_connection,
+                 enum gate_result *result)
+{
+    struct gate gate;
+
+    if (!ask_gate(dossier, page, has_connection, &gate))
+        return false;
+    *result = gate.result;
+    switch (gate.result) {
+    case GATE_OPEN:
+        return true;
+    case GATE_PASTE:
+        return hand_over(dossier, (struct step){ 0 }, gate.why);
+    case GATE_HOLD:
+        return wait_for_hold(dossier);
+    default:
+        return turn_back(dossier, gate, has_connection);
+    }
+}
+
+bool change_claim(struct dossier *dossier, const char *text)
+{
+    if (dossier->change.state == STATE_CLAIMED)
+        return change_save(dossier);
+    return count_against_cap(dossier) &&
+           change_move(dossier, (struct step){ .to = STATE_CLAIMED, .text = text });
+}
+
+bool change_reconsider(struct dossier *dossier, const char *page)
+{
+    struct ctx *cx = dossier->cx;
+    struct change *change = &dossier->change;
+    const char *refused_before;
+    const char *barred;
+
+    if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)))
+        return change_save(dossier);
+    if (!refusals_consult(dossier, page, &refused_before))
+        return false;
+    if (refused_before)
+        return change_send_back(dossier, refused_before);
+    barred = policy_bars_window(change, &dossier->session->workspace, cx->now);
+    if (change->state != STATE_WINDOW || !barred)
+        return change_save(dossier);
+    return change_ask_again(
+        dossier, arena_format(cx->arena, "Its window was cancelled, because %s.", barred));
+}

@@ -1,0 +1,28 @@
+/* Taking an assessed change through placement and the gate. Call these under the lock. */
+#ifndef SLIPWAY_OPERATIONS_GATE_H
+#define SLIPWAY_OPERATIONS_GATE_H
+
+#include "model/connection.h"
+#include "operations/transition.h"
+#include "policy/placement.h"
+
+/* The connection that serves it; NULL when there is none. */
+bool dossier_connection(const struct dossier *dossier, const struct connection **connection);
+
+/* Places a new draft afresh, after `text` on its timeline. */
+bool change_place(struct dossier *dossier, const char *text);
+
+/* Gives it the actor's yes, or the window's when Slipway itself is acting. It becomes a paste item
+ * if that is where it would end; otherwise it is queued. `step` says what to tell. */
+bool change_approve(struct dossier *dossier, struct step step);
+
+/* Asks the gate about a queued or claimed change, and does what follows, except claim it. */
+bool change_gate(struct dossier *dossier, const char *page, bool has_connection,
+                 enum gate_result *result);
+/* After GATE_OPEN: from here on a stop is too late. A claim that stands already just stays. */
+bool change_claim(struct dossier *dossier, const char *text);
+
+/* Takes away a window or a wait for a yes that the change no longer qualifies for, and saves it. */
+bool change_reconsider(struct dossier *dossier, const char *page);
+
+#endif

@@ -1,0 +1,192 @@
+#include "operations/operation.h"
+
+#include "base/clock.h"
+#include "base/config.h"
+#include "store/replays.h"
+
+#include <inttypes.h>
+
+enum {
+    STATUS_OK = 200
+};
+
+struct caller *call_caller(struct call *call)
+{
+    call->caller = (struct caller){ .session = &call->session };
+    if (!call->authenticated)
+        call->caller.token = call->token;
+    return &call->caller;
+}
+
+bool call_authenticate(struct call *call)
+{
+    struct ctx *cx = call->cx;
+
+    if (call->authenticated || call->caller.found)
+        return call->authenticated = true;
+    if (!digest_is_set(call->token))
+        return store_schema_check(cx) &&
+               fail(cx, E_UNAUTHORIZED,
+                    "Send a key or a sign-in token, as `Authorization: Bearer <key>`.");
+    if (!store_caller(cx, call_caller(call)))
+        return false;
+    call->authenticated = call->caller.found;
+    return call->authenticated ||
+           (store_schema_check(cx) &&
+            fail(cx, E_UNAUTHORIZED,
+                 "This key or sign-in token is not valid. It may have expired or been revoked."));
+}
+
+bool call_require(struct call *call, enum right right)
+{
+    return require(call->cx, policy_right(&call->session.actor, right));
+}
+
+static bool wants_replay(const struct call *call)
+{
+    return call->idempotency_key && call->session.actor.id != 0;
+}
+
+/* Signed, not merely hashed, because the request may hold a password. */
+static bool name_replay(struct call *call, struct replay *replay)
+{
+    *replay = (struct replay){ .actor_id = call->session.actor.id,
+                               .key = digest_of(call->idempotency_key) };
+    return key_file_sign(call->cx, "request", call->request_text, &replay->request);
+}
+
+/* False also when the first answer was found, with `replayed` set and no error. */
+static bool is_first_request(struct call *call)
+{
+    struct ctx *cx = call->cx;
+    struct replay replay;
+    struct digest request;
+    const char *answer;
+    bool found;
+
+    if (!wants_replay(call))
+        return true;
+    if (!name_replay(call, &replay))
+        return false;
+    request = replay.request;
+    if (!store_replay_find(cx, &replay, &found))
+        return false;
+    if (!found)
+        return true;
+    if (!digest_equal(request, replay.request))
+        return fail(cx, E_IDEMPOTENCY_CONFLICT,
+                    "This Idempotency-Key was used within 24 hours for a different request. Use a "
+                    "new key.");
+    if (!key_file_open(cx, "answer", replay.sealed_answer, &answer))
+        return false;
+    call->out.length = 0;
+    buffer_add_text(&call->out, answer);
+    call->status = replay.status;
+    call->replayed = true;
+    return false;
+}
+
+static bool keep_answer(struct call *call)
+{
+    struct ctx *cx = call->cx;
+    struct replay replay;
+
+    if (!call->locked || !wants_replay(call) || call->refusal.code != E_NONE)
+        return true;
+    if (!name_replay(call, &replay))
+        return false;
+    replay.status = call->status;
+    return key_file_seal(cx, "answer", buffer_text(&call->out), &replay.sealed_answer) &&
+           store_replay_add(cx, &replay, cx->now + DAY);
+}
+
+static bool count_write(struct call *call)
+{
+    struct ctx *cx = call->cx;
+    int64_t limit = cx->config->writes_per_minute;
+    int64_t wait;
+
+    if (limit == 0 || actor_type(&call->session.actor) != ACTOR_ASSISTANT)
+        return true;
+    if (!store_write_count(cx, call->session.actor.id, limit, &wait))
+        return false;
+    if (wait == 0)
+        return true;
+    error_record(cx, E_RATE_LIMITED, NULL,
+                 "This key has reached its limit of %" PRId64 " writes a minute. Try again in "
+                 "%" PRId64 " seconds.",
+                 limit, wait);
+    cx->error.retry_after = wait;
+    return false;
+}
+
+bool call_lock(struct call *call)
+{
+    enum right right = call->operation->right;
+
+    call->locked = true;
+    /* The companion making a workspace has none to lock yet. */
+    if (call->session.workspace.id == 0)
+        return db_begin(call->cx);
+    return store_session_lock(call->cx, &call->session) && call_require(call, right) &&
+           is_first_request(call) && count_write(call);
+}
+
+struct attempt {
+    struct call *call;
+    const void *input;
+};
+
+static bool attempt_run(struct ctx *cx, void *argument)
+{
+    const struct attempt *attempt = argument;
+    struct call *call = attempt->call;
+    const struct operation *operation = call->operation;
+
+    call->out = (struct buffer){ .arena = cx->arena };
+    call->status = operation->status ? operation->status : STATUS_OK;
+    call->refusal = (struct error){ 0 };
+    call->locked = false;
+    return is_first_request(call) && operation->run(call, attempt->input) && keep_answer(call);
+}
+
+static bool admit(struct call *call)
+{
+    const struct operation *operation = call->operation;
+
+    if (operation->right == RIGHT_PUBLIC)
+        return operation->checks_schema || store_schema_check(call->cx);
+    return operation->joins_caller ||
+           (call_authenticate(call) && call_require(call, operation->right));
+}
+
+/* A read that found no caller found nothing at all. Who is asking then decides the answer. */
+static bool settle_joined_read(struct call *call, bool done)
+{
+    struct error error = error_take(call->cx);
+
+    if (error.code != E_UNAVAILABLE && !call_authenticate(call))
+        return false;
+    call->cx->error = error;
+    return done;
+}
+
+bool operation_run(const struct operation *operation, struct call *call, const struct json *input,
+                   bool all_strings)
+{
+    struct ctx *cx = call->cx;
+    void *values = arena_alloc(cx->arena, 1, operation->input_size);
+    bool done;
+
+    call->operation = operation;
+    call->replayed = false;
+    done = admit(call) && input_read(cx, operation->fields, input, all_strings, values) &&
+           db_attempt(cx, attempt_run, &(struct attempt){ call, values });
+    if (operation->joins_caller)
+        return settle_joined_read(call, done);
+    if (done && call->refusal.code != E_NONE) {
+        cx->error = call->refusal;
+        return false;
+    }
+    return done || call->replayed;
+}

@@ -1,0 +1,143 @@
+#include "operations/refusals.h"
+
+#include "base/strings.h"
+#include "operations/transition.h"
+#include "policy/placement.h"
+#include "store/targets.h"
+#include "store/texts.h"
+#include "text/fold.h"
+#include "text/splice.h"
+#include "views/sentences.h"
+
+#include <strings.h>
+
+static struct digest draft_key(const struct dossier *dossier)
+{
+    struct arena *arena = dossier->cx->arena;
+    const struct version *version = &dossier->version;
+
+    if (!version->draft)
+        return (struct digest){ 0 };
+    /* Every deletion has the same draft, so the passage tells them apart. */
+    return digest_of(string_lower(arena, target_field(&dossier->change.target)),
+                     text_squeeze(arena, version->draft),
+                     *version->draft || !version->before ? NULL
+                                                         : text_squeeze(arena, version->before));
+}
+
+static bool overlaps(const struct dossier *dossier, const struct refusal *refusal, const char *page)
+{
+    const struct change *change = &dossier->change;
+    const char *passage = change_has(change, FLAG_WHOLE_FIELD) ? NULL : dossier->version.before;
+
+    if (!target_is_set(&change->target) ||
+        strcasecmp(refusal->field, target_field(&change->target)) != 0)
+        return false;
+    return !passage || !refusal->passage ||
+           passages_overlap(dossier->cx->arena, passage, refusal->passage, page);
+}
+
+static const char *refused_sentence(struct ctx *cx, const struct refusal *refusal)
+{
+    return arena_format(cx->arena,
+                        "The same draft for this target was refused before, in %s, as %s. Write "
+                        "something different, or ask a person to reopen that change.",
+                        refusal->change_id, refusal_words(cx, refusal->reason, refusal->note));
+}
+
+bool refusals_consult(struct dossier *dossier, const char *page, const char **refused_before)
+{
+    struct ctx *cx = dossier->cx;
+    struct change *change = &dossier->change;
+    int64_t workspace_id = dossier->session->workspace.id;
+    int64_t since = cx->now - REFUSAL_MEMORY;
+    struct digest key = draft_key(dossier);
+    struct refusals refusals;
+
+    *refused_before = NULL;
+    change->caution_until = 0;
+    if (!store_refusals(cx, workspace_id, change, key, since, &refusals))
+        return false;
+    if (refusals.count > 0 && !page && digest_is_set(change->baseline) &&
+        !change_has(change, FLAG_WHOLE_FIELD) &&
+        !store_text(cx, workspace_id, change->baseline, &page))
+        return false;
+    for (size_t i = 0; i < refusals.count; i++) {
+        const struct refusal *refusal = &refusals.items[i];
+        int64_t until = refusal->created_at + REFUSAL_MEMORY;
+
+        if (digest_is_set(key) && digest_equal(refusal->draft_key, key) &&
+            (refusal->reason != REFUSED_NOT_NOW || until > cx->now))
+            *refused_before = refused_sentence(cx, refusal);
+        if (refusal->by_person && until > cx->now && until > change->caution_until &&
+            overlaps(dossier, refusal, page))
+            change->caution_until = until;
+    }
+    return true;
+}
+
+bool refusals_permit(struct dossier *dossier)
+{
+    const char *refused_before;
+
+    return refusals_consult(dossier, NULL, &refused_before) &&
+           (!refused_before || fail(dossier->cx, E_DECLINED_BEFORE, "%s", refused_before));
+}
+
+/* So that the Inbox does not go on promising a window that the gate would then refuse. */
+static bool warn_neighbour(const struct dossier *refused, const char *id)
+{
+    struct ctx *cx = refused->cx;
+    struct dossier dossier;
+    const char *refused_before;
+    int64_t caution_until;
+
+    if (!dossier_open(&dossier, cx, refused->session, id))
+        return false;
+    caution_until = dossier.change.caution_until;
+    if (!refusals_consult(&dossier, NULL, &refused_before))
+        return false;
+    if (dossier.change.caution_until == caution_until)
+        return true;
+    if (dossier.change.state != STATE_WINDOW || !policy_needs_person(&dossier.change, cx->now))
+        return change_save(&dossier);
+    return change_ask_again(&dossier, "Its window was cancelled, because a change to the same "
+                                      "passage was refused or undone.");
+}
+
+static bool record(struct dossier *dossier, struct refusal refusal)
+{
+    struct ctx *cx = dossier->cx;
+    int64_t workspace_id = dossier->session->workspace.id;
+    const char *const *neighbours = NULL;
+    size_t count = 0;
+
+    refusal.by_person = actor_is_person(&dossier->session->actor);
+    refusal.created_at = cx->now;
+    if (!store_refusal_add(cx, workspace_id, &dossier->change, &refusal) ||
+        (refusal.by_person &&
+         !store_overlaps(cx, workspace_id, &dossier->change, &neighbours, &count)))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!warn_neighbour(dossier, neighbours[i]))
+            return false;
+    return true;
+}
+
+bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note)
+{
+    return record(dossier,
+                  (struct refusal){ .draft_key = draft_key(dossier), .reason = reason, .note = note });
+}
+
+bool refusal_record_undo(struct dossier *dossier)
+{
+    return !actor_is_person(&dossier->session->actor) ||
+           record(dossier, (struct refusal){ .reason = REFUSED_OTHER });
+}
+
+bool refusal_lift(struct dossier *dossier)
+{
+    return store_refusals_lift(dossier->cx, dossier->session->workspace.id, &dossier->change,
+                               draft_key(dossier));
+}

@@ -1,0 +1,19 @@
+/* What people refused, and what that means for later changes to the same target. */
+#ifndef SLIPWAY_OPERATIONS_REFUSALS_H
+#define SLIPWAY_OPERATIONS_REFUSALS_H
+
+#include "operations/dossier.h"
+
+/* Sets the change's caution_until, and gives the sentence if this very draft was refused before
+ * (else NULL). `page` is its field's value, if that is at hand. */
+bool refusals_consult(struct dossier *dossier, const char *page, const char **refused_before);
+/* The same, failing with E_DECLINED_BEFORE. */
+bool refusals_permit(struct dossier *dossier);
+
+/* Remembers a decline or a stop of the dossier's draft. */
+bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note);
+/* Remembers an undo, which bars no draft but calls for a person next time. */
+bool refusal_record_undo(struct dossier *dossier);
+bool refusal_lift(struct dossier *dossier);
+
+#endif

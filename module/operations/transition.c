@@ -1,0 +1,159 @@
+#include "operations/transition.h"
+
+#include "base/log.h"
+#include "base/strings.h"
+#include "policy/lifecycle.h"
+#include "store/changes.h"
+#include "store/history.h"
+
+/* In characters, as the columns allow. */
+enum {
+    LONGEST_RISK_REASON = 500,
+    LONGEST_REASON = 1000,
+    LONGEST_ENTRY = 4000,
+    LARGEST_URL = 2048,
+};
+
+#define WITHOUT_YES \
+    (IN(STATE_PLANNED) | IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | \
+     IN(STATE_FAILED) | REFUSED)
+
+static void shorten(struct arena *arena, const char **text, size_t characters)
+{
+    if (*text)
+        *text = utf8_excerpt(arena, *text, characters);
+}
+
+/* Some of this text comes from other people's servers, and must never keep a change unsaved. */
+static void fit_columns(struct arena *arena, struct change *change)
+{
+    shorten(arena, &change->risk_reason, LONGEST_RISK_REASON);
+    shorten(arena, &change->reason, LONGEST_REASON);
+    shorten(arena, &change->undo_reason, LONGEST_REASON);
+    shorten(arena, &change->undo_step, LONGEST_REASON);
+    if (change->item_url && strlen(change->item_url) > LARGEST_URL)
+        change->item_url = NULL;
+    if (change->live_url && strlen(change->live_url) > LARGEST_URL)
+        change->live_url = change->target.url;
+}
+
+static bool store_dossier(struct dossier *dossier, bool is_new)
+{
+    struct ctx *cx = dossier->cx;
+    struct change *change = &dossier->change;
+    int64_t workspace_id = dossier->session->workspace.id;
+    bool stored;
+
+    fit_columns(cx->arena, change);
+    stored = is_new ? store_change_add(cx, workspace_id, change)
+                    : store_change_save(cx, workspace_id, change);
+    if (stored && dossier->version_is_new)
+        stored = store_version_add(cx, workspace_id, change->number, &dossier->version);
+    else if (stored && dossier->findings_are_new)
+        stored = store_version_findings(cx, workspace_id, change->number, &dossier->version);
+    dossier->version_is_new = dossier->findings_are_new = false;
+    return stored;
+}
+
+static bool record(struct dossier *dossier, const char *text, const char *note, unsigned events)
+{
+    struct ctx *cx = dossier->cx;
+    struct session *session = dossier->session;
+    struct change *change = &dossier->change;
+    bool is_new = change->number == 0;
+
+    if (is_new)
+        change->number = session->last_event + 1;
+    session->last_event += __builtin_popcount(events);
+    change->history_length++;
+    change->updated_at = cx->now;
+    shorten(cx->arena, &text, LONGEST_ENTRY);
+    shorten(cx->arena, &note, LONGEST_NOTE);
+    dossier->last_entry = (struct history_entry){ .at = cx->now,
+                                                  .actor_type = actor_type(&session->actor),
+                                                  .actor_name = session->actor.name,
+                                                  .door = session->door,
+                                                  .text = text,
+                                                  .version = change->version,
+                                                  .state = change->state,
+                                                  .events = events,
+                                                  .last_event = events ? session->last_event : 0,
+                                                  .note = note };
+    return store_dossier(dossier, is_new) &&
+           store_history_add(cx, session->workspace.id, change, &dossier->last_entry);
+}
+
+static void enter(struct change *change, const struct step *step, int64_t now)
+{
+    change->state = step->to;
+    change->reason = step->reason;
+    change->waiting_since = now;
+    change_flag(change, FLAG_SENT_BACK, step->sent_back);
+    change_flag(change, FLAG_UNCONFIRMED, false);
+    if (step->to != STATE_CHECKED) {
+        change_flag(change, FLAG_NOT_VISIBLE, false);
+        change_flag(change, FLAG_DISMISSED, false);
+    }
+    if (change_in(change, WITHOUT_YES)) {
+        change->yes = YES_NONE;
+        change->approved_by = NULL;
+        change->approved_at = 0;
+    }
+    if (step->to == STATE_WINDOW)
+        change->ships_at = now + STOP_WINDOW;
+    else if (change->yes != YES_WINDOW || state_lifecycle(step->to) != LIFECYCLE_SHIPPING)
+        change->ships_at = 0;
+    if (step->to == STATE_QUEUED)
+        change_flag(change, FLAG_WANTS_PASS, true);
+    if (step->to == STATE_LIVE) {
+        change->live_at = now;
+        change_flag(change, FLAG_STOP_LOST, false);
+    }
+}
+
+bool change_move(struct dossier *dossier, struct step step)
+{
+    struct change *change = &dossier->change;
+    unsigned events = step.events | policy_move_event(change->state, step.to);
+
+    if (!policy_may_move(change->state, step.to)) {
+        log_line("refused to move %s from state %d to %d", change->id, change->state, step.to);
+        return fail(dossier->cx, E_INVALID_STATE, "A change that is %s cannot become %s.",
+                    lifecycle_names[state_lifecycle(change->state)],
+                    lifecycle_names[state_lifecycle(step.to)]);
+    }
+    if (change->number == 0)
+        events |= EMIT(EVENT_FILED);
+    enter(change, &step, dossier->cx->now);
+    return record(dossier, step.text, step.note, events);
+}
+
+bool change_note(struct dossier *dossier, const char *text)
+{
+    return record(dossier, text, NULL, 0);
+}
+
+bool change_save(struct dossier *dossier)
+{
+    return store_dossier(dossier, false);
+}
+
+bool change_send_back(struct dossier *dossier, const char *why)
+{
+    return change_move(
+        dossier,
+        (struct step){ .to = STATE_NEEDS_DRAFT,
+                       .text = arena_format(dossier->cx->arena, "Sent back to the agent. %s", why),
+                       .reason = why,
+                       .note = why,
+                       .events = EMIT(EVENT_REGENERATE_REQUESTED),
+                       .sent_back = true });
+}
+
+bool change_ask_again(struct dossier *dossier, const char *why)
+{
+    return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                               .text = why,
+                                               .reason = why,
+                                               .sent_back = true });
+}

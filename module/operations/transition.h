@@ -1,0 +1,28 @@
+/* The only way that a change is stored: with its timeline and its events, in the caller's
+ * transaction, under the workspace's lock. */
+#ifndef SLIPWAY_OPERATIONS_TRANSITION_H
+#define SLIPWAY_OPERATIONS_TRANSITION_H
+
+#include "operations/dossier.h"
+
+struct step {
+    enum state to;
+    const char *text;   /* for the timeline */
+    const char *reason; /* why it stands there, for its sentence */
+    const char *note;   /* someone's own words, for the events */
+    unsigned events;    /* besides the one that the move itself causes */
+    bool sent_back;     /* by a pass or the gate */
+};
+
+bool change_move(struct dossier *dossier, struct step step);
+/* Adds a line to its timeline, and saves it where it stands. */
+bool change_note(struct dossier *dossier, const char *text);
+/* Saves it where it stands, with nothing to tell. */
+bool change_save(struct dossier *dossier);
+
+/* Back to the agent, which hears of it by event. `why` is a sentence. */
+bool change_send_back(struct dossier *dossier, const char *why);
+/* Back to waiting for a yes. `why` is a sentence. */
+bool change_ask_again(struct dossier *dossier, const char *why);
+
+#endif

@@ -1,0 +1,223 @@
+#include "policy/actions.h"
+
+#include "policy/lifecycle.h"
+#include "policy/placement.h"
+
+#define DENY(code, message) ((struct denial){ code, message })
+#define UNDECIDED (IN(STATE_PLANNED) | IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES))
+#define STOPPABLE (IN(STATE_WINDOW) | IN(STATE_QUEUED))
+#define PAST_STOPPING \
+    (IN(STATE_CLAIMED) | IN(STATE_PASTE) | IN(STATE_UNPUBLISHED) | IN(STATE_MERGE) | SHIPPED | \
+     IN(STATE_REVERTED))
+#define ANY_STATE (~0U)
+
+const char *const action_names[] = { "approve", "edit",         "decline", "stop",     "ship_now",
+                                     "regenerate", "retry", "mark_shipped", "undo",    "withdraw",
+                                     "dismiss", "reopen",       NULL };
+
+enum who {
+    WHO_WRITES,   /* RIGHT_WRITE */
+    WHO_DECIDES,  /* a reviewer, or an assistant with an approve scope that covers the change */
+    WHO_SAYS_YES, /* the same, unless the change needs a person */
+    WHO_IS_PERSON,
+};
+
+static const struct {
+    enum who who;
+    unsigned states;
+    const char *otherwise;
+} rules[] = {
+    [ACTION_APPROVE] = { WHO_SAYS_YES, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW),
+                         "This change is not waiting for a yes." },
+    [ACTION_EDIT] = { WHO_SAYS_YES, REVISABLE, "This change has no draft that can be edited now." },
+    [ACTION_DECLINE] = { WHO_DECIDES, UNDECIDED | STOPPABLE | IN(STATE_PASTE) | IN(STATE_FAILED) },
+    [ACTION_STOP] = { WHO_WRITES, STOPPABLE },
+    [ACTION_SHIP_NOW] = { WHO_SAYS_YES, IN(STATE_WINDOW) },
+    [ACTION_REGENERATE] = { WHO_WRITES, REVISABLE,
+                            "This change has no draft that can be written again now." },
+    [ACTION_RETRY] = { WHO_SAYS_YES, IN(STATE_FAILED),
+                       "Only a change that could not ship can be retried." },
+    [ACTION_MARK_SHIPPED] = { WHO_DECIDES, IN(STATE_PASTE),
+                              "Only an approved paste item can be marked as shipped." },
+    [ACTION_UNDO] = { WHO_DECIDES, ANY_STATE },
+    [ACTION_WITHDRAW] = { WHO_WRITES, UNDECIDED | STOPPABLE,
+                          "This change has gone too far to be withdrawn." },
+    [ACTION_DISMISS] = { WHO_IS_PERSON, ANY_STATE },
+    [ACTION_REOPEN] = { WHO_IS_PERSON, REFUSED,
+                        "Only a declined or stopped change can be reopened." },
+    [ACTION_REVISE] = { WHO_WRITES, IN(STATE_PLANNED) | REVISABLE,
+                        "This change's draft is frozen. File a new change." },
+    [ACTION_CHECK] = { WHO_WRITES, SHIPPED, "A check can only be recorded on a live change." },
+};
+
+static struct denial may_decide(const struct actor *actor, enum action action,
+                                const struct change *change, int64_t now)
+{
+    if (change->kind == KIND_PROPOSAL)
+        return DENY(E_PERSON_REQUIRED, "Only a person decides a proposal.");
+    if (rules[action].who == WHO_SAYS_YES && policy_needs_person(change, now))
+        return DENY(E_PERSON_REQUIRED,
+                    "This change needs a person's yes, whatever a key's scopes. Its sentence says "
+                    "why.");
+    if (action == ACTION_DECLINE && change->state == STATE_PASTE)
+        return DENY(E_PERSON_REQUIRED, "Only a person can decline a paste item.");
+    if (!(actor->scopes & SCOPE_APPROVE(change_lane(change), change->risk)))
+        return DENY(E_MISSING_SCOPE, "This needs a key with an approve:<lane>:<class> scope that "
+                                     "covers the change's lane and class.");
+    return ALLOWED;
+}
+
+static struct denial has_right(const struct actor *actor, enum action action,
+                               const struct change *change, int64_t now)
+{
+    enum who who = rules[action].who;
+
+    if (who == WHO_WRITES)
+        return policy_right(actor, RIGHT_WRITE);
+    if (who == WHO_IS_PERSON || actor_type(actor) != ACTOR_ASSISTANT)
+        return policy_right(actor, RIGHT_REVIEW);
+    return may_decide(actor, action, change, now);
+}
+
+static struct denial wrong_state(enum action action, const struct change *change)
+{
+    bool refuses = action == ACTION_STOP || action == ACTION_DECLINE;
+    bool decides = refuses || rules[action].who == WHO_SAYS_YES;
+
+    if (decides && change->state == STATE_STOPPED)
+        return DENY(E_ALREADY_STOPPED, "This change was stopped. A person can reopen it.");
+    if (decides && change->state == STATE_DECLINED)
+        return DENY(E_ALREADY_DECLINED, "This change was declined. A person can reopen it.");
+    if (refuses && change->state == STATE_PASTE)
+        return DENY(E_VETO_LOST_RACE, "Too late to stop it: it was handed to a person to put "
+                                      "live. A person can still decline it.");
+    if (refuses && change_in(change, PAST_STOPPING))
+        return DENY(E_VETO_LOST_RACE, "Too late to stop it: a pass has already taken it to ship. "
+                                      "Undo it once it has shipped.");
+    if (action == ACTION_STOP)
+        return DENY(E_NOT_SCHEDULED,
+                    "This change is not about to ship, so there is nothing to stop. Decline it "
+                    "instead.");
+    if (action == ACTION_SHIP_NOW)
+        return DENY(E_NOT_SCHEDULED, "This change is not in a 48-hour window.");
+    return DENY(E_INVALID_STATE, rules[action].otherwise);
+}
+
+static struct denial may_undo(const struct change *change)
+{
+    if (change->written_at == 0)
+        return DENY(E_NOT_SHIPPED, "Nothing has been written yet, so there is nothing to undo.");
+    if (change->undo != UNDO_AVAILABLE && change->undo != UNDO_FAILED)
+        return DENY(E_INVALID_STATE, "Its undo has already been asked for.");
+    return ALLOWED;
+}
+
+static struct denial may_withdraw(const struct actor *actor, const struct change *change)
+{
+    if (actor->id != change->filer_id)
+        return DENY(actor_is_person(actor) ? E_ROLE_REQUIRED : E_MISSING_SCOPE,
+                    "Only whoever filed a change can withdraw it.");
+    if (change_has(change, FLAG_PERSON_DECIDED))
+        return DENY(E_INVALID_STATE,
+                    "A person has decided on this change, so it cannot be withdrawn.");
+    return ALLOWED;
+}
+
+static struct denial may_touch_draft(const struct session *session, enum action action,
+                                     const struct change *change)
+{
+    if (change->kind == KIND_BUNDLE || change->kind == KIND_PROPOSAL)
+        return DENY(E_INVALID_STATE, "Sets and proposals are never revised, edited or regenerated.");
+    if (change->state == STATE_PASTE && !actor_is_person(&session->actor))
+        return DENY(E_INVALID_STATE,
+                    "A person may be pasting this draft, so it is frozen. File a new change.");
+    if (action == ACTION_REGENERATE)
+        return ALLOWED;
+    return policy_may_draft(&session->workspace, change_lane(change));
+}
+
+static struct denial has_occasion(const struct session *session, enum action action,
+                                  const struct change *change)
+{
+    switch (action) {
+    case ACTION_APPROVE:
+    case ACTION_SHIP_NOW:
+    case ACTION_RETRY:
+        return policy_may_draft(&session->workspace, change_lane(change));
+    case ACTION_EDIT:
+    case ACTION_REVISE:
+    case ACTION_REGENERATE:
+        return may_touch_draft(session, action, change);
+    case ACTION_UNDO:
+        return may_undo(change);
+    case ACTION_WITHDRAW:
+        return may_withdraw(&session->actor, change);
+    case ACTION_DISMISS:
+        return policy_shows_failure(change)
+                   ? ALLOWED
+                   : DENY(E_INVALID_STATE, "This change has no failure to dismiss.");
+    default:
+        return ALLOWED;
+    }
+}
+
+static bool is_beyond_undo(const struct change *change, int64_t now)
+{
+    return policy_undo_state(change, now) >= UNDO_EXPIRED;
+}
+
+static bool lets_draft_through(enum action action)
+{
+    return action == ACTION_APPROVE || action == ACTION_SHIP_NOW || action == ACTION_RETRY ||
+           action == ACTION_MARK_SHIPPED;
+}
+
+struct denial policy_may(const struct session *session, enum action action,
+                         const struct change *change, int64_t now)
+{
+    struct denial denial;
+
+    if (action == ACTION_UNDO && is_beyond_undo(change, now))
+        return DENY(E_NOT_REVERSIBLE, "This change cannot be undone.");
+    denial = has_right(&session->actor, action, change, now);
+    if (denial.code != E_NONE)
+        return denial;
+    if (lets_draft_through(action) && change->check == CHECK_BLOCKED &&
+        change_in(change, REVISABLE))
+        return DENY(E_DRAFT_BLOCKED, "The draft uses a never-say phrase. Change the words or the "
+                                     "rule; the findings show where.");
+    if (!change_in(change, rules[action].states))
+        return wrong_state(action, change);
+    return has_occasion(session, action, change);
+}
+
+bool policy_is_repeat(const struct session *session, enum action action,
+                      const struct change *change, int64_t now)
+{
+    bool withdrawn = change_has(change, FLAG_WITHDRAWN);
+
+    if (has_right(&session->actor, action, change, now).code != E_NONE)
+        return false;
+    switch (action) {
+    case ACTION_DECLINE:
+        return change_in(change, REFUSED) && !withdrawn;
+    case ACTION_STOP:
+        return change->state == STATE_STOPPED && !withdrawn;
+    case ACTION_WITHDRAW:
+        return withdrawn && session->actor.id == change->filer_id;
+    case ACTION_UNDO:
+        return change->undo != UNDO_AVAILABLE && change->undo != UNDO_FAILED;
+    case ACTION_DISMISS:
+        return change_has(change, FLAG_DISMISSED);
+    default:
+        return false;
+    }
+}
+
+struct denial policy_may_draft(const struct workspace *workspace, enum lane lane)
+{
+    if (workspace_level(workspace, lane) == LEVEL_PLAN)
+        return DENY(E_PLAN_ONLY, "This lane is at L0, where changes may only be planned. File it "
+                                 "without a draft, or ask an owner to raise the level.");
+    return ALLOWED;
+}

@@ -1,0 +1,40 @@
+/* Whether an actor may do something to a change: for the operation, and for the `actions` list. */
+#ifndef SLIPWAY_POLICY_ACTIONS_H
+#define SLIPWAY_POLICY_ACTIONS_H
+
+#include "model/change.h"
+#include "policy/rights.h"
+
+enum action {
+    ACTION_APPROVE,
+    ACTION_EDIT,
+    ACTION_DECLINE,
+    ACTION_STOP,
+    ACTION_SHIP_NOW,
+    ACTION_REGENERATE,
+    ACTION_RETRY,
+    ACTION_MARK_SHIPPED,
+    ACTION_UNDO,
+    ACTION_WITHDRAW,
+    ACTION_DISMISS,
+    ACTION_REOPEN,
+    /* These have routes of their own, and no name. */
+    ACTION_REVISE,
+    ACTION_CHECK,
+};
+
+/* Ended by NULL. */
+extern const char *const action_names[];
+
+struct denial policy_may(const struct session *session, enum action action,
+                         const struct change *change, int64_t now);
+
+/* Whether the actor has the right, and the action's effect is already there: asking again is then
+ * answered as a success and changes nothing. */
+bool policy_is_repeat(const struct session *session, enum action action,
+                      const struct change *change, int64_t now);
+
+/* Whether a draft may be filed in this lane at all. */
+struct denial policy_may_draft(const struct workspace *workspace, enum lane lane);
+
+#endif

@@ -1,0 +1,53 @@
+#include "policy/connection.h"
+
+#include "base/strings.h"
+#include "base/url.h"
+
+#include <string.h>
+
+const struct connection *policy_connection(struct arena *arena, const struct connections *all,
+                                           const char *named, const char *url)
+{
+    const char *address = url && !named && all->count > 0 ? url_address(arena, url) : NULL;
+    const struct connection *best = NULL;
+    size_t longest = 0;
+
+    for (size_t i = 0; i < all->count; i++) {
+        const struct connection *connection = &all->items[i];
+        const char *site = address ? url_address(arena, connection->site_url) : NULL;
+
+        if (string_equal(connection->id, named))
+            return connection;
+        if (site && strlen(site) > longest && url_address_within(address, site)) {
+            best = connection;
+            longest = strlen(site);
+        }
+    }
+    return best;
+}
+
+bool policy_resolved_at(struct arena *arena, const struct connection *connection,
+                        const struct change *change)
+{
+    return change->item_ref &&
+           digest_equal(connection_item_key(arena, connection, change->item_ref),
+                        change->target_key);
+}
+
+const struct connection *policy_change_connection(struct arena *arena,
+                                                  const struct connections *all,
+                                                  const struct change *change)
+{
+    const struct connection *usual;
+
+    if (change_lane(change) != LANE_OWN_SITE)
+        return NULL;
+    usual = policy_connection(arena, all, change->connection_id, change->target.url);
+    if (!change->item_ref || (change->written_at == 0 && change->state != STATE_CLAIMED) ||
+        (usual && policy_resolved_at(arena, usual, change)))
+        return usual;
+    for (size_t i = 0; i < all->count; i++)
+        if (policy_resolved_at(arena, &all->items[i], change))
+            return &all->items[i];
+    return NULL;
+}

@@ -1,0 +1,87 @@
+#include "policy/lifecycle.h"
+
+#define PLACED (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES) | IN(STATE_WINDOW))
+#define APPROVED (IN(STATE_QUEUED) | IN(STATE_PASTE))
+#define RETURNED (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES))
+
+/* Nothing is written except from STATE_CLAIMED, which only STATE_QUEUED leads to and which leads
+ * to no refusal: that is how a stop and a pass have exactly one winner. */
+static const unsigned moves[STATE_COUNT] = {
+    [STATE_PLANNED] = IN(STATE_PLANNED) | PLACED | REFUSED,
+    [STATE_NEEDS_DRAFT] = PLACED | APPROVED | REFUSED,
+    [STATE_NEEDS_YES] = PLACED | APPROVED | REFUSED,
+    [STATE_PASTE] = PLACED | APPROVED | IN(STATE_LIVE) | IN(STATE_DECLINED),
+    [STATE_WINDOW] = PLACED | APPROVED | IN(STATE_STOPPED),
+    [STATE_QUEUED] = PLACED | APPROVED | IN(STATE_CLAIMED) | IN(STATE_STOPPED) | IN(STATE_FAILED),
+    [STATE_CLAIMED] = RETURNED | APPROVED | IN(STATE_LIVE) | IN(STATE_UNPUBLISHED) |
+                      IN(STATE_MERGE) | IN(STATE_FAILED),
+    [STATE_UNPUBLISHED] = IN(STATE_LIVE) | IN(STATE_FAILED) | IN(STATE_REVERTED),
+    [STATE_MERGE] = IN(STATE_LIVE) | IN(STATE_FAILED) | IN(STATE_DECLINED) | IN(STATE_REVERTED),
+    [STATE_LIVE] = IN(STATE_CHECKED) | IN(STATE_REVERTED),
+    [STATE_CHECKED] = IN(STATE_CHECKED) | IN(STATE_REVERTED),
+    [STATE_STOPPED] = IN(STATE_PLANNED) | RETURNED,
+    [STATE_DECLINED] = IN(STATE_PLANNED) | RETURNED,
+    [STATE_FAILED] = PLACED | APPROVED | IN(STATE_DECLINED),
+};
+
+static const unsigned entry_events[] = {
+    [LIFECYCLE_DRAFTED] = EMIT(EVENT_DRAFTED),   [LIFECYCLE_SHIPPING] = EMIT(EVENT_SHIPPING),
+    [LIFECYCLE_LIVE] = EMIT(EVENT_LIVE),         [LIFECYCLE_CHECKED] = EMIT(EVENT_CHECKED),
+    [LIFECYCLE_STOPPED] = EMIT(EVENT_STOPPED),   [LIFECYCLE_DECLINED] = EMIT(EVENT_DECLINED),
+    [LIFECYCLE_FAILED] = EMIT(EVENT_FAILED),     [LIFECYCLE_REVERTED] = EMIT(EVENT_REVERTED),
+};
+
+bool policy_may_move(enum state from, enum state to)
+{
+    return (moves[from] & IN(to)) != 0;
+}
+
+unsigned policy_move_event(enum state from, enum state to)
+{
+    /* Every window is a new one, and someone should hear of it. */
+    if (to == STATE_WINDOW)
+        return EMIT(EVENT_SHIPPING);
+    /* No draft is ready there; whoever sends it back says why with an event of its own. */
+    if (to == STATE_NEEDS_DRAFT || state_lifecycle(from) == state_lifecycle(to))
+        return 0;
+    return entry_events[state_lifecycle(to)];
+}
+
+int64_t policy_due_at(const struct change *change)
+{
+    if (change_has(change, FLAG_WANTS_PASS))
+        return 1;
+    return change->state == STATE_WINDOW ? change->ships_at : 0;
+}
+
+bool policy_shows_failure(const struct change *change)
+{
+    if (change_has(change, FLAG_DISMISSED))
+        return false;
+    return change->state == STATE_FAILED || change->undo == UNDO_FAILED ||
+           change_has(change, FLAG_NOT_VISIBLE) || change_has(change, FLAG_UNCONFIRMED);
+}
+
+int64_t policy_inbox_at(const struct change *change)
+{
+    enum waiting_for waiting_for = state_waiting_for(change->state);
+
+    if (policy_shows_failure(change) || change->undo == UNDO_PARTIAL)
+        return 1;
+    if (waiting_for == WAITING_NOTHING || waiting_for == WAITING_PASS)
+        return 0;
+    if (waiting_for == WAITING_DRAFT && change->check != CHECK_BLOCKED &&
+        !change_has(change, FLAG_SENT_BACK))
+        return change->waiting_since + DAY + 1;
+    return 1;
+}
+
+enum undo_state policy_undo_state(const struct change *change, int64_t now)
+{
+    if (!change_is_reversible(change) || (change_in(change, SHIPPED) && change->written_at == 0))
+        return UNDO_NOT_REVERSIBLE;
+    if ((change->undo == UNDO_AVAILABLE || change->undo == UNDO_FAILED) &&
+        change->written_at != 0 && now >= change->written_at + UNDO_WINDOW)
+        return UNDO_EXPIRED;
+    return change->undo;
+}

@@ -1,0 +1,27 @@
+/* How a change moves between states, and what follows from where it stands. */
+#ifndef SLIPWAY_POLICY_LIFECYCLE_H
+#define SLIPWAY_POLICY_LIFECYCLE_H
+
+#include "model/change.h"
+
+/* States in which its draft can still be replaced. */
+#define REVISABLE \
+    (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | IN(STATE_QUEUED) | \
+     IN(STATE_PASTE) | IN(STATE_FAILED))
+#define SHIPPED (IN(STATE_LIVE) | IN(STATE_CHECKED))
+#define REFUSED (IN(STATE_STOPPED) | IN(STATE_DECLINED))
+
+bool policy_may_move(enum state from, enum state to);
+/* The event, as EMIT(…), that this move causes by itself; 0 if it stays in one lifecycle. */
+unsigned policy_move_event(enum state from, enum state to);
+
+/* When a pass must next look at it; 0 for never. */
+int64_t policy_due_at(const struct change *change);
+/* From when it has a row in the Inbox; 0 for no row. */
+int64_t policy_inbox_at(const struct change *change);
+/* Whether something went wrong that a person has yet to dismiss. */
+bool policy_shows_failure(const struct change *change);
+
+enum undo_state policy_undo_state(const struct change *change, int64_t now);
+
+#endif

@@ -1,0 +1,116 @@
+#include "policy/placement.h"
+
+static const struct {
+    enum change_flag flag;
+    const char *why;
+} lasting_reasons[] = {
+    { FLAG_PAGE_MOVED, "its page changed after it was drafted" },
+    { FLAG_REGENERATED, "a person asked for it to be written again" },
+    { FLAG_SECTION_DECIDED, "a person decided one of its sections" },
+    { FLAG_REOPENED, "it was refused and then reopened" },
+    { FLAG_LEFT_SET, "a person took it out of a Weekly Ship" },
+};
+
+const char *policy_needs_person(const struct change *change, int64_t now)
+{
+    if (change->risk == RISK_NEVER)
+        return "its class is never";
+    if (!change_is_reversible(change))
+        return "it cannot be undone";
+    if (change->check == CHECK_HELD)
+        return "the draft check holds it";
+    if (change->check == CHECK_PENDING)
+        return "the draft check has not finished";
+    for (size_t i = 0; i < COUNT_OF(lasting_reasons); i++)
+        if (change_has(change, lasting_reasons[i].flag))
+            return lasting_reasons[i].why;
+    /* While the claim that it lost to stands, the stop changes nothing. */
+    if (change_has(change, FLAG_STOP_LOST) && change->state != STATE_CLAIMED)
+        return "someone tried to stop it";
+    if (change->caution_until > now)
+        return "a person refused or undid a change to the same passage within the last 30 days";
+    return NULL;
+}
+
+const char *policy_bars_window(const struct change *change, const struct workspace *workspace,
+                               int64_t now)
+{
+    const char *needs_person = policy_needs_person(change, now);
+
+    if (workspace_level(workspace, change_lane(change)) < LEVEL_WINDOW)
+        return "its lane is below L3";
+    if (needs_person)
+        return needs_person;
+    if (change->risk != RISK_SAFE)
+        return "its class is claim";
+    if (change->check != CHECK_PASS)
+        return "it does not pass the draft check";
+    if (change->unjudged_rules > 0)
+        return "a voice rule has no never-say phrases and no judge to check it";
+    return NULL;
+}
+
+enum state policy_place(const struct change *change, const struct workspace *workspace, int64_t now)
+{
+    if (change->version == 0)
+        return STATE_PLANNED;
+    if (change->check == CHECK_BLOCKED)
+        return STATE_NEEDS_DRAFT;
+    return policy_bars_window(change, workspace, now) ? STATE_NEEDS_YES : STATE_WINDOW;
+}
+
+const char *policy_bars_writing(const struct change *change, const struct workspace *workspace,
+                                bool has_connection)
+{
+    if (change_lane(change) != LANE_OWN_SITE)
+        return "Slipway does not post this kind of change.";
+    if (workspace_level(workspace, change_lane(change)) <= LEVEL_PASTE)
+        return "At this lane's level, Slipway writes nothing itself.";
+    if (!has_connection)
+        return "No connection covers its target.";
+    if (change_has(change, FLAG_UNWRITABLE))
+        return "Its connection cannot write that field.";
+    return NULL;
+}
+
+/* Why a yes that was not a person's no longer counts, as a clause. */
+static const char *outgrown_yes(const struct gate_facts *facts)
+{
+    const struct change *change = facts->change;
+
+    if (change->yes == YES_PERSON)
+        return NULL;
+    if (change->yes == YES_NONE)
+        return "it has no yes";
+    if (change->yes == YES_WINDOW)
+        return policy_bars_window(change, facts->workspace, facts->now);
+    if (change->risk > change->yes_risk)
+        return "its class was raised after an assistant approved it";
+    return policy_needs_person(change, facts->now);
+}
+
+struct gate policy_gate(struct arena *arena, const struct gate_facts *facts)
+{
+    const struct change *change = facts->change;
+    const char *outgrown = outgrown_yes(facts);
+    const char *unwritten = policy_bars_writing(change, facts->workspace, facts->has_connection);
+
+    if (change->check == CHECK_BLOCKED)
+        return (struct gate){ GATE_REDRAFT, "Its draft uses a never-say phrase." };
+    if (facts->refused_before)
+        return (struct gate){ GATE_REDRAFT, facts->refused_before };
+    if (workspace_level(facts->workspace, change_lane(change)) == LEVEL_PLAN)
+        return (struct gate){ GATE_ASK, "Its lane is at L0, where nothing ships." };
+    if (outgrown)
+        return (struct gate){ GATE_ASK,
+                              arena_format(arena, "It did not ship, because %s.", outgrown) };
+    if (change->connection_id && !facts->has_connection)
+        return (struct gate){ GATE_ASK, "The connection that it named was deleted." };
+    /* A person who approves a paste item is about to act on it themselves. */
+    if (facts->workspace->hold && !(unwritten && change->yes == YES_PERSON))
+        return (struct gate){ GATE_HOLD, "The workspace is on hold." };
+    if (change->yes != YES_PERSON && change->state != STATE_CLAIMED && facts->cap_is_spent)
+        return (struct gate){ GATE_ASK, "It did not ship, because its lane has reached the daily "
+                                        "cap on what ships without a person's yes." };
+    return (struct gate){ unwritten ? GATE_PASTE : GATE_OPEN, unwritten };
+}

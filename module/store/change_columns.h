@@ -1,0 +1,91 @@
+/* The columns of a change and a version, listed once for every statement that reads or writes
+ * them. Each is X(column, member, type), where arg_<type> and col_<type> bind it. */
+#ifndef SLIPWAY_STORE_CHANGE_COLUMNS_H
+#define SLIPWAY_STORE_CHANGE_COLUMNS_H
+
+#include "base/db.h"
+#include "model/change.h"
+
+/* What callers are shown. */
+#define SHOWN_COLUMNS(X) \
+    X(id, id, text) \
+    X(kind, kind, integer) \
+    X(risk, risk, integer) \
+    X(risk_reason, risk_reason, text) \
+    X(state, state, integer) \
+    X(flags, flags, integer) \
+    X(reason, reason, text) \
+    X(version, version, integer) \
+    X(title, title, text) \
+    X(format, format, integer) \
+    X(target_url, target.url, text) \
+    X(target_field, target.field, text) \
+    X(target_path, target.path, text) \
+    X(target_ref, target.ref, text) \
+    X(target_to, target.to, text) \
+    X(connection_id, connection_id, text) \
+    X(spend_amount, spend_amount, text) \
+    X(spend_currency, spend_currency, text) \
+    X(run_id, run_id, text) \
+    X(playbook, playbook, text) \
+    X(bundle_id, bundle_id, text) \
+    X(regenerate_note, regenerate_note, text) \
+    X(check_result, check, integer) \
+    X(unjudged_rules, unjudged_rules, optional) \
+    X(caution_until, caution_until, optional) \
+    X(ships_at, ships_at, optional) \
+    X(live_url, live_url, text) \
+    X(written_at, written_at, optional) \
+    X(undo_state, undo, optional) \
+    X(undo_reason, undo_reason, text) \
+    X(undo_step, undo_step, text) \
+    X(filer_id, filer_id, integer) \
+    X(created_at, created_at, integer) \
+    X(updated_at, updated_at, integer)
+
+/* What only deciding and shipping need. */
+#define WORKING_COLUMNS(X) \
+    X(stated_format, stated_format, integer) \
+    X(target_key, target_key, digest) \
+    X(item_ref, item_ref, text) \
+    X(item_url, item_url, text) \
+    X(fingerprint, fingerprint, digest) \
+    X(baseline, baseline, digest) \
+    X(yes, yes, integer) \
+    X(yes_risk, yes_risk, integer) \
+    X(approved_by, approved_by, text) \
+    X(approved_at, approved_at, optional) \
+    X(live_at, live_at, optional) \
+    X(waiting_since, waiting_since, integer) \
+    X(history_length, history_length, integer) \
+    X(saves, saves, integer)
+
+#define VERSION_COLUMNS(X) \
+    X(number, number, integer) \
+    X(title, title, text) \
+    X(draft, draft, text) \
+    X(replaced, before, text) \
+    X(snapshot_id, snapshot_id, text) \
+    X(evidence, evidence, text) \
+    X(findings, findings, text) \
+    X(author, author, text) \
+    X(created_at, created_at, integer)
+
+/* Each begins with its comma. The binding ones use the variables `change` and `version`. */
+#define AS_NAME(column, member, type) ", " #column
+#define AS_PLACEHOLDER(column, member, type) ", ?"
+#define AS_ASSIGNMENT(column, member, type) ", " #column " = ?"
+#define AS_CHANGE_NAME(column, member, type) ", c." #column
+#define AS_CHANGE_COL(column, member, type) , col_##type(&change->member)
+#define AS_CHANGE_ARG(column, member, type) , arg_##type(change->member)
+#define AS_VERSION_NAME(column, member, type) ", v." #column
+#define AS_VERSION_COL(column, member, type) , col_##type(&version->member)
+#define AS_VERSION_ARG(column, member, type) , arg_##type(version->member)
+
+#define SHOWN_NAMES "c.number" SHOWN_COLUMNS(AS_CHANGE_NAME)
+#define SHOWN_COLS col_integer(&change->number) SHOWN_COLUMNS(AS_CHANGE_COL)
+#define JOIN_CURRENT_VERSION \
+    " JOIN slipway_versions v" \
+    " ON v.workspace_id = c.workspace_id AND v.change_number = c.number AND v.number = c.version"
+
+#endif

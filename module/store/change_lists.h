@@ -1,0 +1,38 @@
+/* Changes as callers see them. Each of these looks its caller up in the same statement. */
+#ifndef SLIPWAY_STORE_CHANGE_LISTS_H
+#define SLIPWAY_STORE_CHANGE_LISTS_H
+
+#include "model/change.h"
+#include "store/sessions.h"
+
+enum {
+    ANY = -1
+};
+
+/* The enums are ints here, so that they can be ANY. */
+struct change_filter {
+    int lifecycle;
+    int waiting_for;
+    int lane;
+    int kind;
+    const char *bundle_id;
+    const char *run_id;
+    bool in_inbox;
+};
+
+#define EVERY_CHANGE ((struct change_filter){ ANY, ANY, ANY, ANY })
+
+struct changes {
+    const struct change *items;
+    size_t count;
+};
+
+/* Newest first, below the number `before`. */
+bool store_changes(struct ctx *cx, struct caller *caller, const struct change_filter *filter,
+                   int64_t before, int64_t limit, struct changes *changes);
+
+/* Fails with E_NOT_FOUND, also when the caller was not found. */
+bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
+                         struct change_detail *detail);
+
+#endif

@@ -1,0 +1,77 @@
+#include "store/history.h"
+
+bool store_history_add(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                       const struct history_entry *entry)
+{
+    return db_run(cx,
+                  "INSERT INTO slipway_history (workspace_id, change_number, position, at,"
+                  " actor_type, actor_name, door, text, note, version, state, events, last_event)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  ARGS(arg_integer(workspace_id), arg_integer(change->number),
+                       arg_integer(change->history_length), arg_integer(entry->at),
+                       arg_integer(entry->actor_type), arg_text(entry->actor_name),
+                       arg_integer(entry->door), arg_text(entry->text), arg_text(entry->note),
+                       arg_integer(entry->version), arg_integer(entry->state),
+                       arg_integer(entry->events), arg_optional(entry->last_event)));
+}
+
+bool store_events(struct ctx *cx, struct caller *caller, int64_t after, int64_t limit,
+                  struct event_rows *rows)
+{
+    struct event_row row;
+    struct history_entry *entry = &row.entry;
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list,
+                 "SELECT " CALLER_COLUMNS ", h.at, h.actor_type, h.actor_name, h.door, h.text,"
+                 " h.note, h.version, h.state, h.events, h.last_event, c.id, c.kind, c.title"
+                 FROM_CALLER
+                 " JOIN slipway_history h FORCE INDEX (by_event) ON h.workspace_id = w.id"
+                 " STRAIGHT_JOIN slipway_changes c"
+                 " ON c.workspace_id = h.workspace_id AND c.number = h.change_number" WHERE_CALLER
+                 " AND h.last_event > ? ORDER BY h.last_event LIMIT ?",
+                 ARGS(CALLER_ARGS(cx, caller), arg_integer(after), arg_integer(limit)),
+                 COLS(CALLER_COLS(caller->session), col_integer(&entry->at),
+                      col_integer(&entry->actor_type), col_text(&entry->actor_name),
+                      col_integer(&entry->door), col_text(&entry->text), col_text(&entry->note),
+                      col_integer(&entry->version), col_integer(&entry->state),
+                      col_integer(&entry->events), col_integer(&entry->last_event),
+                      col_text(&row.change_id), col_integer(&row.kind), col_text(&row.title))))
+        return false;
+    caller->found = list.count > 0;
+    *rows = (struct event_rows){ list.items, list.count };
+    return true;
+}
+
+bool store_check_add(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                     const struct change_check *check)
+{
+    return db_run(cx,
+                  "INSERT INTO slipway_checks (workspace_id, change_number, position, id, verdict,"
+                  " metric, value_before, value_after, note, checked_by, created_at)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  ARGS(arg_integer(workspace_id), arg_integer(change->number),
+                       arg_integer(change->history_length), arg_text(check->id),
+                       arg_integer(check->verdict), arg_text(check->metric),
+                       arg_text(check->before), arg_text(check->after), arg_text(check->note),
+                       arg_text(check->checked_by), arg_integer(check->created_at)));
+}
+
+bool store_checks(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                  struct change_checks *checks)
+{
+    struct change_check row;
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list,
+                 "SELECT id, verdict, metric, value_before, value_after, note, checked_by,"
+                 " created_at FROM slipway_checks WHERE workspace_id = ? AND change_number = ?"
+                 " ORDER BY position",
+                 ARGS(arg_integer(workspace_id), arg_integer(change->number)),
+                 COLS(col_text(&row.id), col_integer(&row.verdict), col_text(&row.metric),
+                      col_text(&row.before), col_text(&row.after), col_text(&row.note),
+                      col_text(&row.checked_by), col_integer(&row.created_at))))
+        return false;
+    *checks = (struct change_checks){ list.items, list.count };
+    return true;
+}

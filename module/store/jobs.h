@@ -1,0 +1,32 @@
+/* The queue of work that reaches outside, and the leases on its channels. `pass` is a random
+ * number that names one run of `slipway tick`. */
+#ifndef SLIPWAY_STORE_JOBS_H
+#define SLIPWAY_STORE_JOBS_H
+
+#include "base/context.h"
+#include "model/job.h"
+
+/* Queues the job, or makes the same one due again with a clean record. */
+bool store_job_add(struct ctx *cx, const struct job *job);
+/* The next job of a leased channel that is due and that this pass has not put off. */
+bool store_job_next(struct ctx *cx, const struct lease *lease, int64_t pass, struct job *job,
+                    bool *found);
+/* These two leave alone a job that was queued again while it ran. */
+bool store_job_finish(struct ctx *cx, const struct job *job);
+bool store_job_put_off(struct ctx *cx, const struct job *job, int64_t pass);
+
+struct channels {
+    const struct lease *items; /* with only their workspace and channel */
+    size_t count;
+};
+
+/* Free channels with work due, fairest first: workspaces that nobody is serving, then channels
+ * that have had the fewest turns in this pass. */
+bool store_channels_due(struct ctx *cx, int64_t pass, int64_t limit, struct channels *channels);
+bool store_lease_take(struct ctx *cx, const struct lease *lease, int64_t pass, bool *taken);
+/* Extends it to `lease->until`, unless it has run out or passed to someone else. */
+bool store_lease_renew(struct ctx *cx, const struct lease *lease, bool *held);
+/* Nobody takes the channel before `rest_until`. */
+bool store_lease_release(struct ctx *cx, const struct lease *lease, int64_t rest_until);
+
+#endif

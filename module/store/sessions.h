@@ -1,0 +1,50 @@
+/* Who is calling, and the lock that every write transaction starts with. */
+#ifndef SLIPWAY_STORE_SESSIONS_H
+#define SLIPWAY_STORE_SESSIONS_H
+
+#include "base/db.h"
+#include "model/workspace.h"
+#include "store/schema.h"
+
+/* A caller to look up: by a token's digest, or by the actor that the session already has. */
+struct caller {
+    struct digest token;
+    struct session *session;
+    bool found; /* and then the session is filled in */
+};
+
+/* For the busiest reads, which look the caller up in the same statement to save a round trip.
+ * They give no rows when the caller is unknown or the schema is not ours. */
+#define SQL_NUMBER_(number) #number
+#define SQL_NUMBER(number) SQL_NUMBER_(number)
+#define WORKSPACE_COLUMNS "w.time_zone, w.hold, w.levels"
+#define WORKSPACE_COLS(workspace) \
+    col_text(&(workspace)->time_zone), col_integer(&(workspace)->hold), \
+        col_integer(&(workspace)->levels)
+#define CALLER_COLUMNS "a.id, a.name, a.role, a.scopes, w.id, " WORKSPACE_COLUMNS
+#define CALLER_COLS(session) \
+    col_integer(&(session)->actor.id), col_text(&(session)->actor.name), \
+        col_integer(&(session)->actor.role), col_integer(&(session)->actor.scopes), \
+        col_integer(&(session)->workspace.id), WORKSPACE_COLS(&(session)->workspace)
+#define FROM_CALLER \
+    " FROM slipway_installation i" \
+    " LEFT JOIN slipway_tokens t ON t.digest = ? AND (t.expires_at IS NULL OR t.expires_at > ?)" \
+    " JOIN slipway_actors a ON a.id = COALESCE(t.actor_id, ?)" \
+    " JOIN slipway_workspaces w ON w.id = a.workspace_id"
+#define WHERE_CALLER " WHERE i.id = 1 AND i.schema_version = " SQL_NUMBER(SCHEMA_VERSION)
+#define CALLER_ARGS(cx, caller) \
+    arg_digest((caller)->token), arg_integer((cx)->now), arg_integer((caller)->session->actor.id)
+
+bool store_caller(struct ctx *cx, struct caller *caller);
+
+/* Reads the workspace for a session that has only its id. */
+bool store_session_read(struct ctx *cx, struct session *session);
+
+/* Begins a transaction, takes the workspace's lock, and reads the session again. Fails if the
+ * actor has been removed or the schema is not ours. Call it under db_attempt. */
+bool store_session_lock(struct ctx *cx, struct session *session);
+
+/* Counts a write against a key's minute. `wait` is 0, or the seconds until it may write again. */
+bool store_write_count(struct ctx *cx, int64_t actor_id, int64_t limit, int64_t *wait);
+
+#endif

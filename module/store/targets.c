@@ -1,0 +1,173 @@
+#include "store/targets.h"
+
+#include "store/change_columns.h"
+
+static bool find_item(struct ctx *cx, int64_t workspace_id, struct digest address_key,
+                      struct digest *item_key, bool *found)
+{
+    return db_row(cx, found,
+                  "SELECT item_key FROM slipway_addresses WHERE workspace_id = ? AND address_key = ?",
+                  ARGS(arg_integer(workspace_id), arg_digest(address_key)),
+                  COLS(col_digest(item_key)));
+}
+
+bool store_target_survey(struct ctx *cx, int64_t workspace_id, const struct target *target,
+                         struct target_survey *survey)
+{
+    struct digest url_key = target_url_key(cx->arena, target);
+    struct digest item_key;
+
+    *survey = (struct target_survey){ .may_have_open = true, .may_have_refusals = true };
+    /* A ref or path can lead elsewhere than the URL beside it, and then it decides. */
+    if (target->url && (target->ref || target->path) &&
+        !find_item(cx, workspace_id, target_address_key(cx->arena, target), &survey->key,
+                   &survey->is_known))
+        return false;
+    if (survey->is_known)
+        return true;
+    if (!db_row(cx, NULL,
+                "SELECT (SELECT item_key FROM slipway_addresses"
+                " WHERE workspace_id = ? AND address_key = ?),"
+                " EXISTS (SELECT 1 FROM slipway_changes FORCE INDEX (by_target)"
+                " WHERE workspace_id = ? AND target_key = ?)",
+                ARGS(arg_integer(workspace_id), arg_digest(url_key), arg_integer(workspace_id),
+                     arg_digest(url_key)),
+                COLS(col_digest(&item_key), col_integer(&survey->may_have_open))))
+        return false;
+    survey->is_known = digest_is_set(item_key);
+    survey->key = survey->is_known ? item_key : url_key;
+    survey->may_have_open |= survey->is_known;
+    survey->may_have_refusals = survey->may_have_open;
+    return true;
+}
+
+bool store_address_learn(struct ctx *cx, int64_t workspace_id, struct digest address_key,
+                         struct digest item_key, int64_t except)
+{
+    struct digest known;
+    bool found;
+
+    if (!find_item(cx, workspace_id, address_key, &known, &found))
+        return false;
+    if (found && digest_equal(known, item_key))
+        return true;
+    return db_run(cx,
+                  "INSERT INTO slipway_addresses (workspace_id, address_key, item_key)"
+                  " VALUES (?, ?, ?) ON DUPLICATE KEY UPDATE item_key = VALUES(item_key)",
+                  ARGS(arg_integer(workspace_id), arg_digest(address_key), arg_digest(item_key))) &&
+           db_run(cx,
+                  "UPDATE slipway_changes FORCE INDEX (by_target)"
+                  " SET target_key = ?, saves = saves + 1"
+                  " WHERE workspace_id = ? AND target_key = ? AND number <> ?",
+                  ARGS(arg_digest(item_key), arg_integer(workspace_id), arg_digest(address_key),
+                       arg_integer(except))) &&
+           db_run(cx,
+                  "UPDATE slipway_refusals FORCE INDEX (by_target) SET target_key = ?"
+                  " WHERE workspace_id = ? AND target_key = ?",
+                  ARGS(arg_digest(item_key), arg_integer(workspace_id), arg_digest(address_key)));
+}
+
+bool store_twin(struct ctx *cx, int64_t workspace_id, const struct change *change, const char **id)
+{
+    bool found;
+
+    *id = NULL;
+    return db_row(cx, &found,
+                  "SELECT id FROM slipway_changes FORCE INDEX (by_target)"
+                  " WHERE workspace_id = ? AND target_key = ? AND open_fingerprint = ? LIMIT 1",
+                  ARGS(arg_integer(workspace_id), arg_digest(change->target_key),
+                       arg_digest(change->fingerprint)),
+                  COLS(col_text(id)));
+}
+
+bool store_overlaps(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                    const char *const **ids, size_t *count)
+{
+    const char *id;
+    struct db_list list = DB_LIST_OF(id);
+
+    if (target_is_set(&change->target) &&
+        !db_rows(cx, &list,
+                 "SELECT id FROM slipway_changes FORCE INDEX (by_target)"
+                 " WHERE workspace_id = ? AND target_key = ? AND open_fingerprint IS NOT NULL"
+                 " AND number <> ? LIMIT ?",
+                 ARGS(arg_integer(workspace_id), arg_digest(change->target_key),
+                      arg_integer(change->number), arg_integer(MOST_OVERLAPS)),
+                 COLS(col_text(&id))))
+        return false;
+    *ids = list.items;
+    *count = list.count;
+    return true;
+}
+
+bool store_baselines_move(struct ctx *cx, int64_t workspace_id, struct digest item_key,
+                          const char *field, struct digest from, struct digest to, int64_t except)
+{
+    return db_run(cx,
+                  "UPDATE slipway_changes FORCE INDEX (by_target)"
+                  " SET baseline = ?, saves = saves + 1"
+                  " WHERE workspace_id = ? AND target_key = ? AND open_fingerprint IS NOT NULL"
+                  " AND baseline = ? AND flags & ? = 0 AND number <> ?"
+                  " AND LOWER(COALESCE(target_field, 'content')) = LOWER(?)",
+                  ARGS(arg_digest(to), arg_integer(workspace_id), arg_digest(item_key),
+                       arg_digest(from), arg_integer(FLAG_WHOLE_FIELD), arg_integer(except),
+                       arg_text(field)));
+}
+
+bool store_refusal_add(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                       const struct refusal *refusal)
+{
+    return db_run(cx,
+                  "INSERT INTO slipway_refusals (workspace_id, change_number, target_key,"
+                  " draft_key, reason, note, by_person, created_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+                  " ON DUPLICATE KEY UPDATE created_at = VALUES(created_at)",
+                  ARGS(arg_integer(workspace_id), arg_integer(change->number),
+                       arg_digest(change->target_key), arg_digest(refusal->draft_key),
+                       arg_integer(refusal->reason), arg_text(refusal->note),
+                       arg_integer(refusal->by_person), arg_integer(refusal->created_at)));
+}
+
+bool store_refusals(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                    struct digest draft_key, int64_t since, struct refusals *refusals)
+{
+    struct refusal row;
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list,
+                 "SELECT r.change_number, r.draft_key, r.reason, r.note, r.by_person, r.created_at,"
+                 " c.id, COALESCE(c.target_field, 'content'), IF(c.flags & ?, NULL, v.replaced)"
+                 " FROM slipway_refusals r FORCE INDEX (by_target) STRAIGHT_JOIN slipway_changes c"
+                 " ON c.workspace_id = r.workspace_id AND c.number = r.change_number"
+                 JOIN_CURRENT_VERSION
+                 " WHERE r.workspace_id = ? AND r.target_key = ? AND r.change_number <> ?"
+                 " AND (r.draft_key = ? OR (r.by_person AND r.created_at > ?))",
+                 ARGS(arg_integer(FLAG_WHOLE_FIELD), arg_integer(workspace_id),
+                      arg_digest(change->target_key), arg_integer(change->number),
+                      arg_digest(draft_key), arg_integer(since)),
+                 COLS(col_integer(&row.change_number), col_digest(&row.draft_key),
+                      col_integer(&row.reason), col_text(&row.note), col_integer(&row.by_person),
+                      col_integer(&row.created_at), col_text(&row.change_id), col_text(&row.field),
+                      col_text(&row.passage))))
+        return false;
+    *refusals = (struct refusals){ list.items, list.count };
+    return true;
+}
+
+bool store_refusal_retarget(struct ctx *cx, int64_t workspace_id, const struct change *change)
+{
+    return db_run(cx,
+                  "UPDATE slipway_refusals SET target_key = ?"
+                  " WHERE workspace_id = ? AND change_number = ?",
+                  ARGS(arg_digest(change->target_key), arg_integer(workspace_id),
+                       arg_integer(change->number)));
+}
+
+bool store_refusals_lift(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                         struct digest draft_key)
+{
+    return db_run(cx,
+                  "DELETE FROM slipway_refusals WHERE workspace_id = ? AND target_key = ?"
+                  " AND (change_number = ? OR draft_key = ?)",
+                  ARGS(arg_integer(workspace_id), arg_digest(change->target_key),
+                       arg_integer(change->number), arg_digest(draft_key)));
+}

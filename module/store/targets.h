@@ -1,0 +1,54 @@
+/* What is known about a target: the item behind its addresses, and other changes to it. */
+#ifndef SLIPWAY_STORE_TARGETS_H
+#define SLIPWAY_STORE_TARGETS_H
+
+#include "model/change.h"
+
+enum {
+    MOST_OVERLAPS = 50
+};
+
+struct target_survey {
+    struct digest key; /* its item's, if the address is known; else its URL's */
+    bool is_known;
+    /* When false, there is no need to ask further. */
+    bool may_have_open;
+    bool may_have_refusals;
+};
+
+struct refusals {
+    const struct refusal *items;
+    size_t count;
+};
+
+bool store_target_survey(struct ctx *cx, int64_t workspace_id, const struct target *target,
+                         struct target_survey *survey);
+
+/* Records that an address leads to an item, and moves what was filed under it over to the item.
+ * `except` is the number of a change that the caller saves itself. */
+bool store_address_learn(struct ctx *cx, int64_t workspace_id, struct digest address_key,
+                         struct digest item_key, int64_t except);
+
+/* The open change with this one's target and fingerprint; NULL if there is none. */
+bool store_twin(struct ctx *cx, int64_t workspace_id, const struct change *change, const char **id);
+/* Up to MOST_OVERLAPS other open changes to its target. */
+bool store_overlaps(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                    const char *const **ids, size_t *count);
+
+/* After our own write: open passage changes that were drafted against the old value now stand on
+ * the new one. */
+bool store_baselines_move(struct ctx *cx, int64_t workspace_id, struct digest item_key,
+                          const char *field, struct digest from, struct digest to, int64_t except);
+
+bool store_refusal_add(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                       const struct refusal *refusal);
+/* Other changes' refusals on its target: of the same draft, or by a person since `since`. */
+bool store_refusals(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                    struct digest draft_key, int64_t since, struct refusals *refusals);
+/* Follows the change to its new target_key. */
+bool store_refusal_retarget(struct ctx *cx, int64_t workspace_id, const struct change *change);
+/* Forgets its refusal, and any other of the same draft on the same target. */
+bool store_refusals_lift(struct ctx *cx, int64_t workspace_id, const struct change *change,
+                         struct digest draft_key);
+
+#endif

@@ -1,0 +1,32 @@
+#include "store/upkeep.h"
+
+#include "base/clock.h"
+#include "base/db.h"
+
+static const char *const prunings[] = {
+    "DELETE FROM slipway_tokens WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_replays WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_snapshots WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_texts WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+};
+
+bool store_last_tick(struct ctx *cx, int64_t *at)
+{
+    return db_row(cx, NULL, "SELECT last_tick_at FROM slipway_installation WHERE id = 1", NO_ARGS,
+                  COLS(col_integer(at)));
+}
+
+bool store_tick_mark(struct ctx *cx)
+{
+    return db_run(cx, "UPDATE slipway_installation SET last_tick_at = ? WHERE id = 1",
+                  ARGS(arg_integer(cx->now)));
+}
+
+bool store_prune(struct ctx *cx)
+{
+    /* An hour late, so that no request that has just seen a row as valid loses it. */
+    for (size_t i = 0; i < COUNT_OF(prunings); i++)
+        if (!db_run(cx, prunings[i], ARGS(arg_integer(cx->now - HOUR))))
+            return false;
+    return true;
+}

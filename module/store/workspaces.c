@@ -1,0 +1,44 @@
+#include "store/workspaces.h"
+
+#include "base/calendar.h"
+
+bool store_workspace_names(struct ctx *cx, int64_t workspace_id, struct workspace_names *names)
+{
+    return db_row(cx, NULL, "SELECT slug, name FROM slipway_workspaces WHERE id = ?",
+                  ARGS(arg_integer(workspace_id)),
+                  COLS(col_text(&names->slug), col_text(&names->name)));
+}
+
+bool store_workspace_save(struct ctx *cx, const struct workspace *workspace, const char *name)
+{
+    return db_run(cx,
+                  "UPDATE slipway_workspaces"
+                  " SET name = COALESCE(?, name), time_zone = ?, hold = ?, levels = ? WHERE id = ?",
+                  ARGS(arg_text(name), arg_text(workspace->time_zone), arg_integer(workspace->hold),
+                       arg_integer(workspace->levels), arg_integer(workspace->id)));
+}
+
+bool store_cap(struct ctx *cx, const struct workspace *workspace, enum lane lane, struct cap *cap)
+{
+    bool found;
+
+    *cap = (struct cap){ .daily_cap = DEFAULT_DAILY_CAP };
+    return db_row(cx, &found,
+                  "SELECT daily_cap, IF(day = ?, shipped, 0) FROM slipway_caps"
+                  " WHERE workspace_id = ? AND lane = ?",
+                  ARGS(arg_integer(calendar_day(workspace->time_zone, cx->now)),
+                       arg_integer(workspace->id), arg_integer(lane)),
+                  COLS(col_integer(&cap->daily_cap), col_integer(&cap->shipped_today)));
+}
+
+bool store_cap_save(struct ctx *cx, const struct workspace *workspace, enum lane lane,
+                    const struct cap *cap)
+{
+    return db_run(cx,
+                  "INSERT INTO slipway_caps (workspace_id, lane, daily_cap, day, shipped)"
+                  " VALUES (?, ?, ?, ?, ?) ON DUPLICATE KEY UPDATE"
+                  " daily_cap = VALUES(daily_cap), day = VALUES(day), shipped = VALUES(shipped)",
+                  ARGS(arg_integer(workspace->id), arg_integer(lane), arg_integer(cap->daily_cap),
+                       arg_integer(calendar_day(workspace->time_zone, cx->now)),
+                       arg_integer(cap->shipped_today)));
+}

@@ -1,0 +1,24 @@
+/* The record of our writes to sites, and of our intents to write. */
+#ifndef SLIPWAY_STORE_WRITES_H
+#define SLIPWAY_STORE_WRITES_H
+
+#include "model/write.h"
+
+/* Gives it its id. */
+bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write);
+/* Stores its item_key and `stored`. */
+bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write *write);
+bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *write);
+/* For a change that starts afresh. Its settled writes stay, as part of their items' history. */
+bool store_intents_drop(struct ctx *cx, int64_t workspace_id, int64_t change_number);
+
+bool store_writes_of_change(struct ctx *cx, int64_t workspace_id, int64_t change_number,
+                            struct writes *writes);
+/* Settled writes to the same field of the same item, after this one. */
+bool store_writes_after(struct ctx *cx, int64_t workspace_id, const struct write *write,
+                        struct writes *writes);
+/* Whether the newest write to an item is another change's intent. */
+bool store_item_is_unsettled(struct ctx *cx, int64_t workspace_id, struct digest item_key,
+                             int64_t except, bool *is_unsettled);
+
+#endif

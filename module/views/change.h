@@ -1,0 +1,22 @@
+/* A change as JSON, the same for every door. */
+#ifndef SLIPWAY_VIEWS_CHANGE_H
+#define SLIPWAY_VIEWS_CHANGE_H
+
+#include "base/buffer.h"
+#include "model/change.h"
+
+/* As a list shows it. */
+void view_change_row(struct ctx *cx, struct buffer *out, const struct session *session,
+                     const struct change *change);
+void view_inbox_row(struct ctx *cx, struct buffer *out, const struct session *session,
+                    const struct change *change);
+/* The members of the whole change. The caller opens and closes the object, and may add to it. */
+void view_change_members(struct ctx *cx, struct buffer *out, const struct session *session,
+                         const struct change_detail *detail);
+
+void view_target(struct buffer *out, const struct target *target);
+/* The members of a draft_check. `findings` is a JSON array, or NULL to leave them out. */
+void view_draft_check_members(struct buffer *out, enum check_result result, const char *findings,
+                              int64_t unjudged_rules);
+
+#endif

@@ -1,0 +1,106 @@
+#include "views/history.h"
+
+#include "base/json_writer.h"
+#include "views/change.h"
+
+static void view_actor(struct buffer *out, const char *name, enum actor_type type, const char *who)
+{
+    put_object(out, name);
+    put_text(out, "type", actor_type_names[type]);
+    put_text(out, "name", who);
+    end_object(out);
+}
+
+static void view_deed(struct buffer *out, const struct history_entry *entry)
+{
+    view_actor(out, "actor", entry->actor_type, entry->actor_name);
+    put_text(out, "door", door_names[entry->door]);
+    put_text(out, "text", entry->text);
+}
+
+void view_timeline_entry(struct buffer *out, const struct history_entry *entry)
+{
+    put_object(out, NULL);
+    put_time(out, "at", entry->at);
+    view_deed(out, entry);
+    end_object(out);
+}
+
+void view_event(struct buffer *out, const struct event_row *row, enum event event, int64_t seq)
+{
+    const struct history_entry *entry = &row->entry;
+
+    put_object(out, NULL);
+    put_integer(out, "seq", seq);
+    put_text(out, "type", event_names[event]);
+    put_time(out, "timestamp", entry->at);
+    put_object(out, "data");
+    put_text(out, "change_id", row->change_id);
+    put_text(out, "kind", kind_names[row->kind]);
+    put_text(out, "title", row->title);
+    put_integer(out, "version", entry->version);
+    put_text(out, "lifecycle", lifecycle_names[state_lifecycle(entry->state)]);
+    put_text(out, "waiting_for", waiting_for_names[state_waiting_for(entry->state)]);
+    put_text(out, "note", entry->note);
+    view_deed(out, entry);
+    end_object(out);
+    end_object(out);
+}
+
+static void view_text(struct buffer *out, const struct version *version)
+{
+    put_integer(out, "version", version->number);
+    put_text(out, "title", version->title);
+    put_text(out, "before", version->before);
+    put_text(out, "draft", version->draft);
+}
+
+void view_version(struct buffer *out, const struct version *version)
+{
+    put_object(out, NULL);
+    view_text(out, version);
+    put_text(out, "author", version->author);
+    put_time(out, "created_at", version->created_at);
+    end_object(out);
+}
+
+void view_check(struct buffer *out, const struct change *change, const struct change_check *check)
+{
+    put_object(out, NULL);
+    put_text(out, "id", check->id);
+    put_text(out, "change_id", change->id);
+    put_text(out, "verdict", verdict_names[check->verdict]);
+    put_text(out, "metric", check->metric);
+    put_json(out, "before", check->before);
+    put_json(out, "after", check->after);
+    put_text(out, "note", check->note);
+    put_text(out, "checked_by", check->checked_by);
+    put_time(out, "created_at", check->created_at);
+    end_object(out);
+}
+
+void view_receipt(struct buffer *out, const struct change *change, const struct version *version,
+                  const struct change_checks *checks)
+{
+    static const enum actor_type approvers[] = { [YES_WINDOW] = ACTOR_SYSTEM,
+                                                 [YES_ASSISTANT] = ACTOR_ASSISTANT,
+                                                 [YES_PERSON] = ACTOR_PERSON };
+    bool reverted = change->state == STATE_REVERTED;
+
+    put_object(out, NULL);
+    put_text(out, "change_id", change->id);
+    put_text(out, "kind", kind_names[change->kind]);
+    view_target(out, &change->target);
+    view_text(out, version);
+    view_actor(out, "approved_by", approvers[change->yes], change->approved_by);
+    put_time(out, "approved_at", change->approved_at);
+    put_time(out, "live_at", change->live_at);
+    put_text(out, "live_url", change->live_url);
+    put_array(out, "checks");
+    for (size_t i = 0; i < checks->count; i++)
+        view_check(out, change, &checks->items[i]);
+    end_array(out);
+    put_boolean(out, "reverted", reverted);
+    put_time(out, "reverted_at", reverted ? change->waiting_since : 0);
+    end_object(out);
+}

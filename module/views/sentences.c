@@ -1,0 +1,136 @@
+#include "views/sentences.h"
+
+#include "base/calendar.h"
+#include "base/url.h"
+#include "policy/lifecycle.h"
+#include "policy/placement.h"
+
+static const char *const standings[STATE_COUNT] = {
+    [STATE_PLANNED] = "Waiting for an agent to write a draft.",
+    [STATE_NEEDS_DRAFT] = "Waiting for the agent to write it again.",
+    [STATE_NEEDS_YES] = "Waiting for a yes.",
+    [STATE_PASTE] = "Approved: put it live, then mark it shipped.",
+    [STATE_UNPUBLISHED] = "Saved as an unpublished draft. It turns live here once you publish it.",
+    [STATE_QUEUED] = "Ships with the next pass.",
+    [STATE_CLAIMED] = "Being written to the site.",
+    [STATE_MERGE] = "Its pull request is waiting to be merged.",
+    [STATE_LIVE] = "Live.",
+    [STATE_CHECKED] = "Live, and checked.",
+    [STATE_STOPPED] = "Stopped.",
+    [STATE_DECLINED] = "Declined.",
+    [STATE_FAILED] = "Couldn't ship.",
+    [STATE_REVERTED] = "Undone.",
+};
+
+static const char *one_after_another(struct ctx *cx, const char *first, const char *second)
+{
+    return first && second ? arena_format(cx->arena, "%s %s", first, second)
+           : first         ? first
+                           : second;
+}
+
+static const char *standing(struct ctx *cx, const struct workspace *workspace,
+                            const struct change *change)
+{
+    const char *needs_person =
+        change->state == STATE_NEEDS_YES ? policy_needs_person(change, cx->now) : NULL;
+
+    if (needs_person)
+        return arena_format(cx->arena, "Needs a person's yes, because %s.", needs_person);
+    if (change->state == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED)
+        return "The draft uses a never-say phrase. Waiting for the agent to write it again.";
+    if (change->state == STATE_QUEUED && workspace->hold)
+        return "Approved, and waiting for the workspace's hold to be cleared.";
+    return standings[change->state];
+}
+
+const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
+                            const struct change *change)
+{
+    if (change->state == STATE_WINDOW)
+        return arena_format(
+            cx->arena, "Ships %s unless you stop it",
+            calendar_format(cx->arena, workspace->time_zone, change->ships_at, DATE_WITH_TIME));
+    if (change->undo != UNDO_AVAILABLE && change->undo != UNDO_UNDONE)
+        return change_undo(cx, workspace, change).sentence;
+    /* These reasons say by themselves how it ended. */
+    if (change->reason && change_in(change, REFUSED | SHIPPED))
+        return change->reason;
+    if (change->state == STATE_FAILED)
+        return one_after_another(cx, standings[STATE_FAILED], change->reason);
+    return one_after_another(cx, change->reason, standing(cx, workspace, change));
+}
+
+const char *change_manual_undo(struct ctx *cx, const struct change *change)
+{
+    const char *place = change->live_url ? url_path(cx->arena, change->live_url)
+                                         : target_label(cx->arena, &change->target);
+
+    if (!place || (change->written_at == 0 && !change_in(change, SHIPPED)))
+        return NULL;
+    if (kind_edits_page(change->kind) || change->kind == KIND_PROFILE_UPDATE)
+        return arena_format(cx->arena, "Edit %s back to how it was.", place);
+    if (change->kind == KIND_ARTICLE)
+        return arena_format(cx->arena, "Unpublish %s.", place);
+    if (change->kind == KIND_PITCH || !change->live_url)
+        return NULL;
+    return arena_format(cx->arena, "Take it down at %s.", change->live_url);
+}
+
+static const char *why_not_reversible(struct ctx *cx, const struct change *change)
+{
+    if (change_is_reversible(change))
+        return "A person put this live, so Slipway cannot undo it.";
+    if (change->spend_amount)
+        return "It spends money, so it cannot be undone.";
+    return arena_format(cx->arena, "This %s cannot be undone.", kind_label(change->kind));
+}
+
+static const char *short_date(struct ctx *cx, const struct workspace *workspace, int64_t when)
+{
+    return calendar_format(cx->arena, workspace->time_zone, when, DATE_SHORT);
+}
+
+struct undo_view change_undo(struct ctx *cx, const struct workspace *workspace,
+                             const struct change *change)
+{
+    struct undo_view undo = { .state = policy_undo_state(change, cx->now),
+                              .until = change->written_at ? change->written_at + UNDO_WINDOW : 0 };
+
+    switch (undo.state) {
+    case UNDO_AVAILABLE:
+        undo.sentence = undo.until ? arena_format(cx->arena, "You can undo this until %s.",
+                                                  short_date(cx, workspace, undo.until))
+                                   : "It can be undone for 30 days after it ships.";
+        break;
+    case UNDO_UNDOING:
+        undo.sentence = one_after_another(cx, "Undoing…", change->undo_reason);
+        break;
+    case UNDO_UNDONE:
+        undo.sentence = one_after_another(cx, "Undone.", change->undo_reason);
+        break;
+    case UNDO_PARTIAL:
+    case UNDO_FAILED:
+        undo.sentence = change->undo_reason;
+        undo.step = change->undo_step;
+        break;
+    case UNDO_EXPIRED:
+        undo.sentence = arena_format(cx->arena, "The 30-day undo window closed on %s.",
+                                     short_date(cx, workspace, undo.until));
+        undo.step = change_manual_undo(cx, change);
+        break;
+    case UNDO_NOT_REVERSIBLE:
+        undo.sentence = why_not_reversible(cx, change);
+        undo.step = change_manual_undo(cx, change);
+        undo.until = 0;
+        break;
+    }
+    return undo;
+}
+
+const char *refusal_words(struct ctx *cx, enum refusal_reason reason, const char *note)
+{
+    const char *label = refusal_reason_names[reason];
+
+    return note ? arena_format(cx->arena, "%s: “%s”", label, note) : label;
+}

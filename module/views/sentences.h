@@ -1,0 +1,24 @@
+/* Where a change stands, in words for a person. */
+#ifndef SLIPWAY_VIEWS_SENTENCES_H
+#define SLIPWAY_VIEWS_SENTENCES_H
+
+#include "model/change.h"
+
+struct undo_view {
+    enum undo_state state;
+    const char *sentence;
+    const char *step; /* what a person can do by hand, if anything */
+    int64_t until;
+};
+
+const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
+                            const struct change *change);
+struct undo_view change_undo(struct ctx *cx, const struct workspace *workspace,
+                             const struct change *change);
+/* How a person would reverse it by hand; NULL when we do not know the place. */
+const char *change_manual_undo(struct ctx *cx, const struct change *change);
+
+/* A reason and its note, as in `off_brand: “Too loud”`. */
+const char *refusal_words(struct ctx *cx, enum refusal_reason reason, const char *note);
+
+#endif
