@@ -27,6 +27,22 @@ struct error error_take(struct ctx *cx)
     return error;
 }
 
+bool in_scratch(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    struct ctx scratch = *cx;
+    bool done;
+
+    scratch.arena = arena_open();
+    done = work(&scratch, argument);
+    cx->now = scratch.now;
+    if (!done) {
+        error_record(cx, scratch.error.code, NULL, "%s", scratch.error.message);
+        cx->error.retry_after = scratch.error.retry_after;
+    }
+    arena_close(scratch.arena);
+    return done;
+}
+
 int error_status(enum error_code code)
 {
     return descriptions[code].status;

@@ -86,6 +86,10 @@ static inline bool failed(void)
 /* Hands over the recorded error and forgets it, for a caller that deals with it. */
 struct error error_take(struct ctx *cx);
 
+/* Runs `work` with memory of its own, freed when it returns: for one item of a long loop. Nothing
+ * that it allocates may be kept, but its error's code and message are. */
+bool in_scratch(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument);
+
 int error_status(enum error_code code);
 const char *error_name(enum error_code code);
 

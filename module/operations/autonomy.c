@@ -60,31 +60,35 @@ struct level_input {
     int64_t daily_cap;
 };
 
+struct cancellation {
+    struct session *session;
+    int64_t number;
+    const char *why;
+};
+
+static bool cancel_window(struct ctx *cx, void *argument)
+{
+    const struct cancellation *cancellation = argument;
+    struct dossier dossier;
+
+    return dossier_open_number(&dossier, cx, cancellation->session, cancellation->number) &&
+           change_ask_again(&dossier, cancellation->why);
+}
+
 static bool cancel_windows(struct call *call, enum lane lane, enum level level)
 {
     struct ctx *cx = call->cx;
     const char *why = arena_format(
         cx->arena, "Its window was cancelled, because its lane was lowered to %s.", level_names[level]);
     struct change_keys keys;
-    struct ctx scratch = *cx;
-    bool done;
 
     if (!store_changes_on_window(cx, call->session.workspace.id, lane, &keys))
         return false;
-    /* Each may have a large draft, so each is forgotten before the next. */
-    scratch.arena = arena_open();
-    done = true;
-    for (size_t i = 0; done && i < keys.count; i++) {
-        struct dossier dossier;
-
-        arena_reset(scratch.arena);
-        done = dossier_open_number(&dossier, &scratch, &call->session, keys.items[i].number) &&
-               change_ask_again(&dossier, why);
-    }
-    if (!done)
-        error_record(cx, scratch.error.code, NULL, "%s", scratch.error.message);
-    arena_close(scratch.arena);
-    return done;
+    for (size_t i = 0; i < keys.count; i++)
+        if (!in_scratch(cx, cancel_window,
+                        &(struct cancellation){ &call->session, keys.items[i].number, why }))
+            return false;
+    return true;
 }
 
 static bool set_level(struct call *call, const void *input)

@@ -6,6 +6,8 @@
 #include "store/changes.h"
 #include "store/history.h"
 
+#include <string.h>
+
 /* In characters, as the columns allow. */
 enum {
     LONGEST_RISK_REASON = 500,

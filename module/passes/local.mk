@@ -1,0 +1,3 @@
+libslipway_a_SOURCES += module/passes/due_changes.c module/passes/due_changes.h
+libslipway_a_SOURCES += module/passes/queue.c module/passes/queue.h
+libslipway_a_SOURCES += module/passes/tick.c module/passes/tick.h

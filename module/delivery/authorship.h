@@ -1,0 +1,16 @@
+/* Whether anyone but us has changed a field since one of our writes. */
+#ifndef SLIPWAY_DELIVERY_AUTHORSHIP_H
+#define SLIPWAY_DELIVERY_AUTHORSHIP_H
+
+#include "delivery/errand.h"
+
+/* True when `value` is what `write` stored, or what only later writes of ours made of that. */
+bool is_still_ours(struct errand *errand, const struct write *write, const char *value,
+                   bool *is_ours);
+
+/* For an article that this change made: the first of its fields that someone else has changed, or
+ * NULL. */
+bool find_edited_field(struct errand *errand, const struct page *page,
+                       const struct page_field **edited);
+
+#endif

@@ -1,0 +1,225 @@
+#include "delivery/delivery.h"
+
+#include "base/strings.h"
+#include "delivery/errand.h"
+#include "delivery/undo.h"
+#include "operations/gate.h"
+#include "policy/lifecycle.h"
+#include "store/sessions.h"
+#include "store/writes.h"
+
+enum {
+    MOST_STEPS = 8 /* for one change in one pass; the next pass takes it from there */
+};
+
+enum task {
+    TASK_NONE,
+    TASK_UNDO,
+    TASK_SHIP,
+    TASK_INSPECT,
+    TASK_AWAIT_PUBLISHING,
+    TASK_LOOK,
+};
+
+struct setback {
+    enum task task;
+    int64_t version;
+    enum outcome outcome;
+    const char *why;
+    bool gave_up;
+};
+
+static enum task next_task(const struct dossier *dossier)
+{
+    const struct change *change = &dossier->change;
+
+    if (change->undo == UNDO_UNDOING)
+        return TASK_UNDO;
+    if (change->state == STATE_CLAIMED ||
+        (change->state == STATE_QUEUED && !dossier->session->workspace.hold))
+        return TASK_SHIP;
+    /* A refused one too: its refusal must count for the item, however its URL was spelt. */
+    if (change_has(change, FLAG_UNINSPECTED) &&
+        change_in(change, REVISABLE | (change->kind == KIND_ARTICLE ? 0 : REFUSED | SHIPPED)))
+        return TASK_INSPECT;
+    if (change->state == STATE_UNPUBLISHED)
+        return TASK_AWAIT_PUBLISHING;
+    return change_has(change, FLAG_UNSEEN) ? TASK_LOOK : TASK_NONE;
+}
+
+bool delivery_is_due(const struct dossier *dossier)
+{
+    return next_task(dossier) != TASK_NONE;
+}
+
+static bool fail_to_ship(struct dossier *dossier, const char *why)
+{
+    /* So that nothing is left to undo, and a retry starts afresh. */
+    dossier->change.written_at = 0;
+    return change_move(dossier,
+                       (struct step){ .to = STATE_FAILED,
+                                      .text = arena_format(dossier->cx->arena, "Couldn't ship. %s", why),
+                                      .reason = why,
+                                      .note = why });
+}
+
+static bool give_up(struct dossier *dossier, enum task task, const char *why)
+{
+    switch (task) {
+    case TASK_UNDO:
+        return undo_fail(dossier, why, NULL);
+    case TASK_INSPECT:
+        change_flag(&dossier->change, FLAG_UNINSPECTED, false);
+        return change_note(dossier,
+                           arena_format(dossier->cx->arena, "Couldn't read its page. %s", why));
+    case TASK_LOOK:
+        change_flag(&dossier->change, FLAG_UNSEEN, false);
+        return change_save(dossier);
+    default:
+        return fail_to_ship(dossier, why);
+    }
+}
+
+bool delivery_without_connection(struct dossier *dossier)
+{
+    enum task task = next_task(dossier);
+    enum gate_result result;
+
+    if (dossier->change.state == STATE_QUEUED)
+        return change_gate(dossier, NULL, false, &result);
+    /* These go on if a connection is added. */
+    if (task == TASK_INSPECT || task == TASK_AWAIT_PUBLISHING)
+        return true;
+    return store_intents_drop(dossier->cx, dossier->session->workspace.id, dossier->change.number) &&
+           give_up(dossier, task,
+                   task == TASK_SHIP ? "Its connection was deleted while it was being written, so "
+                                       "it may be on the site. Look at the page before retrying."
+                                     : "No connection leads to its site any more.");
+}
+
+static bool has_open_intent(struct errand *errand, enum task task, bool *is_open)
+{
+    const struct write *write;
+
+    if (!errand_last_write(errand, task == TASK_UNDO ? WRITE_UNDO : WRITE_SHIP, &write))
+        return false;
+    *is_open = write && !digest_is_set(write->stored);
+    return true;
+}
+
+static bool tell_of_retry(struct errand *errand, const struct setback *setback, bool is_stuck)
+{
+    struct dossier *dossier = &errand->dossier;
+    struct change *change = &dossier->change;
+    const char *words = arena_format(
+        errand->cx->arena, "%s %s", setback->why,
+        is_stuck ? "It may or may not have been written; Slipway keeps trying to find out."
+                 : "Slipway will try again.");
+    bool is_news = errand->shift->job->failures == 0 ||
+                   (is_stuck && !change_has(change, FLAG_UNCONFIRMED));
+
+    if (setback->task != TASK_SHIP && setback->task != TASK_UNDO)
+        return true;
+    *(setback->task == TASK_UNDO ? &change->undo_reason : &change->reason) = words;
+    if (is_stuck)
+        change_flag(change, FLAG_UNCONFIRMED, true);
+    return is_news ? change_note(dossier, words) : change_save(dossier);
+}
+
+static bool meet_setback(struct errand *errand, void *argument)
+{
+    struct setback *setback = argument;
+    bool is_permanent = setback->outcome == OUTCOME_REFUSED || setback->outcome == OUTCOME_MISSING;
+    bool is_final = is_permanent || shift_is_overdue(errand->shift, errand->cx->now);
+    bool is_uncertain = setback->outcome == OUTCOME_UNKNOWN;
+
+    setback->gave_up = false;
+    /* It was stopped or revised meanwhile, so the failure is no longer its own. */
+    if (next_task(&errand->dossier) != setback->task ||
+        errand->dossier.change.version != setback->version)
+        return true;
+    if (!is_uncertain && !has_open_intent(errand, setback->task, &is_uncertain))
+        return false;
+    /* Until a write is proven absent, the claim stands. */
+    if (!is_final || is_uncertain)
+        return tell_of_retry(errand, setback, is_final);
+    setback->gave_up = true;
+    return give_up(&errand->dossier, setback->task,
+                   is_permanent ? setback->why
+                                : arena_format(errand->cx->arena, "It kept failing for a day. %s",
+                                               setback->why));
+}
+
+static enum outcome perform(struct errand *errand, enum task task)
+{
+    bool is_article = errand->dossier.change.kind == KIND_ARTICLE;
+
+    switch (task) {
+    case TASK_UNDO:
+        return is_article ? errand_undo_article(errand) : errand_undo_field(errand);
+    case TASK_SHIP:
+        return is_article ? errand_ship_article(errand) : errand_ship_field(errand);
+    case TASK_INSPECT:
+        return errand_inspect(errand);
+    case TASK_AWAIT_PUBLISHING:
+        return errand_await_publishing(errand);
+    default:
+        return errand_look_for_it(errand);
+    }
+}
+
+/* False when it is to be tried again later. */
+static bool take_step(struct errand *errand, const struct connection *connection, enum task task)
+{
+    struct ctx *cx = errand->cx;
+    struct setback setback = { task, errand->dossier.change.version, OUTCOME_RETRY };
+    struct error error;
+
+    errand->destination = destination_for(connection);
+    if (site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site))
+        setback.outcome = perform(errand, task);
+    if (setback.outcome == OUTCOME_DONE)
+        return true;
+    error = error_take(cx);
+    setback.why = error.message;
+    if (errand_transact(errand, meet_setback, &setback) != OUTCOME_DONE)
+        return false;
+    if (!setback.gave_up)
+        cx->error = error;
+    return setback.gave_up;
+}
+
+/* Its work belongs on another channel now, or on none. */
+static bool hand_back(struct errand *errand, void *argument)
+{
+    (void)argument;
+    change_flag(&errand->dossier.change, FLAG_WANTS_PASS, true);
+    return change_save(&errand->dossier);
+}
+
+bool delivery_work(struct ctx *cx, struct shift *shift)
+{
+    const struct job *job = shift->job;
+    struct errand errand = { cx, shift, system_session(job->workspace_id, DOOR_PASS) };
+
+    for (int step = 0; step < MOST_STEPS && shift->come_back_at == 0; step++) {
+        const struct connection *connection;
+        enum task task;
+
+        if (!store_session_read(cx, &errand.session) ||
+            !dossier_open_number(&errand.dossier, cx, &errand.session, job->subject))
+            return false;
+        task = next_task(&errand.dossier);
+        if (task == TASK_NONE)
+            return true;
+        if (!dossier_connection(&errand.dossier, &connection))
+            return false;
+        if (!connection || !string_equal(connection->id, job->channel))
+            return errand_transact(&errand, hand_back, NULL) == OUTCOME_DONE;
+        if (!take_step(&errand, connection, task))
+            return false;
+    }
+    if (shift->come_back_at == 0)
+        shift->come_back_at = cx->now;
+    return true;
+}

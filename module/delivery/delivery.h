@@ -1,0 +1,17 @@
+/* What a change needs from its site, and doing it. */
+#ifndef SLIPWAY_DELIVERY_DELIVERY_H
+#define SLIPWAY_DELIVERY_DELIVERY_H
+
+#include "delivery/shift.h"
+#include "operations/dossier.h"
+
+/* Whether it needs anything from its site now. */
+bool delivery_is_due(const struct dossier *dossier);
+
+/* Under the lock: deals with a change that does, but that no connection serves. */
+bool delivery_without_connection(struct dossier *dossier);
+
+/* The work of a JOB_CHANGE. */
+job_work delivery_work;
+
+#endif

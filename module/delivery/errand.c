@@ -1,0 +1,75 @@
+#include "delivery/errand.h"
+
+#include "store/sessions.h"
+#include "store/writes.h"
+
+struct plan {
+    struct errand *errand;
+    errand_work *think;
+    errand_work *work;
+    void *argument;
+};
+
+static bool reopen(struct errand *errand)
+{
+    return dossier_open_number(&errand->dossier, errand->cx, &errand->session,
+                               errand->shift->job->subject);
+}
+
+static bool lock(struct errand *errand)
+{
+    return store_session_lock(errand->cx, &errand->session) &&
+           shift_renew(errand->cx, errand->shift);
+}
+
+static bool follow_plan(struct ctx *cx, void *argument)
+{
+    const struct plan *plan = argument;
+    struct errand *errand = plan->errand;
+
+    (void)cx;
+    if (!plan->think)
+        return lock(errand) && reopen(errand) && plan->work(errand, plan->argument);
+    return store_session_read(errand->cx, &errand->session) && reopen(errand) &&
+           plan->think(errand, plan->argument) && lock(errand) &&
+           dossier_confirm(&errand->dossier) && plan->work(errand, plan->argument);
+}
+
+enum outcome errand_think_and_transact(struct errand *errand, errand_work *think, errand_work *work,
+                                       void *argument)
+{
+    return db_attempt(errand->cx, follow_plan, &(struct plan){ errand, think, work, argument })
+               ? OUTCOME_DONE
+               : OUTCOME_RETRY;
+}
+
+enum outcome errand_transact(struct errand *errand, errand_work *work, void *argument)
+{
+    return errand_think_and_transact(errand, NULL, work, argument);
+}
+
+enum outcome errand_read_item(struct errand *errand, struct page *page)
+{
+    struct target item = { .ref = errand->dossier.change.item_ref };
+
+    return errand->destination->find(errand->cx, &errand->site, &item, page);
+}
+
+bool errand_last_write(struct errand *errand, enum write_purpose purpose, const struct write **write)
+{
+    struct writes writes;
+
+    *write = NULL;
+    if (!store_writes_of_change(errand->cx, errand->session.workspace.id,
+                                errand->dossier.change.number, &writes))
+        return false;
+    for (size_t i = 0; i < writes.count; i++)
+        if (writes.items[i].purpose == purpose)
+            *write = &writes.items[i];
+    return true;
+}
+
+const char *errand_place(const struct errand *errand)
+{
+    return target_label(errand->cx->arena, &errand->dossier.change.target);
+}

@@ -1,0 +1,309 @@
+#include "delivery/examination.h"
+
+#include "base/strings.h"
+#include "delivery/snapshot.h"
+#include "delivery/writing.h"
+#include "operations/assessment.h"
+#include "operations/gate.h"
+#include "operations/refusals.h"
+#include "policy/connection.h"
+#include "policy/lifecycle.h"
+#include "store/targets.h"
+#include "store/texts.h"
+#include "text/reading.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static enum outcome read_address(struct errand *errand, struct examination *examination)
+{
+    struct ctx *cx = errand->cx;
+    struct article article = { .url = errand->dossier.change.target.url };
+    struct page rival;
+    enum outcome outcome;
+
+    if (!article.url) {
+        examination->unfit = "An article for this site needs `target.url`, where it should "
+                             "appear. Withdraw it, and file it again with one.";
+        return OUTCOME_DONE;
+    }
+    outcome = errand->destination->find_rival(cx, &errand->site, &article, &rival);
+    if (outcome == OUTCOME_DONE)
+        examination->unfit = arena_format(
+            cx->arena,
+            "The address %s is taken, by %s. Withdraw this article, and file it for another "
+            "address or as a rewrite of that page.",
+            errand_place(errand), rival.ref);
+    if (outcome != OUTCOME_MISSING)
+        return outcome;
+    (void)error_take(cx);
+    return OUTCOME_DONE;
+}
+
+enum outcome examination_read(struct errand *errand, struct examination *examination)
+{
+    struct ctx *cx = errand->cx;
+    const struct change *change = &errand->dossier.change;
+    struct page *page = arena_alloc(cx->arena, 1, sizeof *page);
+    enum outcome outcome;
+
+    *examination = (struct examination){ 0 };
+    if (change->kind == KIND_ARTICLE)
+        return read_address(errand, examination);
+    if (change_has(change, FLAG_UNINSPECTED) ||
+        !policy_resolved_at(cx->arena, errand->site.connection, change))
+        outcome = errand->destination->find(cx, &errand->site, &change->target, page);
+    else
+        outcome = errand_read_item(errand, page);
+    if (outcome == OUTCOME_MISSING) {
+        examination->unfit = error_take(cx).message;
+        return OUTCOME_DONE;
+    }
+    examination->page = page;
+    if (outcome == OUTCOME_DONE && page->status != PAGE_PUBLISHED)
+        examination->unfit = arena_format(cx->arena, "%s is not a published page.", errand_place(errand));
+    return outcome;
+}
+
+static const char *splice_obstacle(struct errand *errand, enum splice_result result)
+{
+    struct arena *arena = errand->cx->arena;
+    const char *field = target_field(&errand->dossier.change.target);
+    const char *place = errand_place(errand);
+
+    switch (result) {
+    case SPLICE_MISSING:
+        return arena_format(arena,
+                            "The passage in `before` is not in the %s of %s. Read the page again, "
+                            "and copy the passage exactly as it is stored.",
+                            field, place);
+    case SPLICE_REPEATED:
+        return arena_format(arena,
+                            "The passage in `before` stands more than once in the %s of %s. "
+                            "Lengthen it until it stands there only once.",
+                            field, place);
+    case SPLICE_APPLIED:
+        return arena_format(arena, "The %s of %s already has this change, so it would apply twice.",
+                            field, place);
+    case SPLICE_NOT_EMPTY:
+        return arena_format(arena,
+                            "`before` is empty, but the %s of %s is not. Name the passage to "
+                            "replace.",
+                            field, place);
+    default:
+        return NULL;
+    }
+}
+
+static bool find_stray_markdown(struct errand *errand, struct examination *examination)
+{
+    const struct dossier *dossier = &errand->dossier;
+    enum text_format format = examination->field->format;
+    struct reading reading;
+
+    if (dossier->change.stated_format != FORMAT_MARKDOWN || format == FORMAT_MARKDOWN)
+        return true;
+    if (!text_read(errand->cx, dossier->version.draft, FORMAT_MARKDOWN, &reading))
+        return false;
+    if (reading.uses_markdown)
+        examination->obstacle = arena_format(
+            errand->cx->arena,
+            "The draft has Markdown links, emphasis or headings, but that field holds %s, so "
+            "readers would see the marks themselves. Write it as %s, and state that `format`.",
+            format_names[format], format_names[format]);
+    return true;
+}
+
+static bool examine_field(struct errand *errand, struct examination *examination)
+{
+    struct dossier *dossier = &errand->dossier;
+    struct change *change = &dossier->change;
+    const char *value = examination->field->value;
+
+    change->format = examination->field->format;
+    examination->page_moved =
+        digest_is_set(change->baseline) && !digest_equal(change->baseline, digest_of(value));
+    examination->obstacle =
+        splice_obstacle(errand, dossier_splice(dossier, value, &examination->splice));
+    if (examination->obstacle)
+        return true;
+    if (strcmp(examination->splice.value, value) == 0)
+        examination->obstacle = "The draft is the same as the text that it replaces.";
+    else if (strlen(examination->splice.value) > LARGEST_FIELD)
+        examination->obstacle = "With this draft, the field would be larger than the limit of 3 MiB.";
+    else if (change_has(change, FLAG_WHOLE_FIELD) && strlen(value) > LARGEST_DRAFT)
+        examination->obstacle = "The field has grown past 1 MiB. Replace one passage of it instead.";
+    return examination->obstacle || find_stray_markdown(errand, examination);
+}
+
+bool examination_make(struct errand *errand, void *argument)
+{
+    struct examination *examination = argument;
+    struct dossier *dossier = &errand->dossier;
+    const struct page_field *field =
+        examination->page ? page_field(examination->page, target_field(&dossier->change.target))
+                          : NULL;
+
+    *examination = (struct examination){ examination->page, examination->unfit };
+    examination->obstacle = examination->unfit;
+    if (!change_is_open(&dossier->change))
+        return true;
+    if (field && !examination->obstacle && strlen(field->value) > LARGEST_FIELD)
+        examination->obstacle = "That field is larger than the limit of 3 MiB.";
+    if (field && field->writable && !examination->obstacle)
+        examination->field = field;
+    if (examination->page && !examination->obstacle)
+        change_flag(&dossier->change, FLAG_UNWRITABLE, !examination->field);
+    if ((!examination->field || examine_field(errand, examination)) &&
+        dossier_assess(dossier, examination->field ? field->value : NULL))
+        return true;
+    /* Markup that cannot be read is never passed unchecked. */
+    if (errand->cx->error.code != E_TOO_LARGE)
+        return false;
+    examination->obstacle = error_take(errand->cx).message;
+    return true;
+}
+
+static bool take_baseline(struct errand *errand, const struct examination *examination)
+{
+    return store_text_keep(errand->cx, errand->session.workspace.id, examination->field->value,
+                           FOR_GOOD, &errand->dossier.change.baseline);
+}
+
+bool examination_file(struct errand *errand, void *argument)
+{
+    const struct examination *examination = argument;
+    const struct page *page = examination->page;
+    const struct connection *connection = errand->site.connection;
+    struct ctx *cx = errand->cx;
+    struct change *change = &errand->dossier.change;
+    bool was_resolved = policy_resolved_at(cx->arena, connection, change);
+
+    change_flag(change, FLAG_UNINSPECTED, false);
+    if (!page)
+        return true;
+    if (!was_resolved || !string_equal(change->item_ref, page->ref) ||
+        !string_equal(change->item_url, page->url)) {
+        change->item_ref = page->ref;
+        change->item_url = page->url;
+        change->target_key = connection_item_key(cx->arena, connection, page->ref);
+        if (!addresses_learn(cx, connection, &change->target, page, change->number) ||
+            (change_in(change, REFUSED) &&
+             !store_refusal_retarget(cx, errand->session.workspace.id, change)))
+            return false;
+    }
+    return !examination->field || digest_is_set(change->baseline) ||
+           take_baseline(errand, examination);
+}
+
+static bool send_back(struct errand *errand, const struct examination *examination)
+{
+    struct change *change = &errand->dossier.change;
+
+    if (examination->page_moved && !change_has(change, FLAG_WHOLE_FIELD)) {
+        change_flag(change, FLAG_PAGE_MOVED, true);
+        if (!take_baseline(errand, examination))
+            return false;
+    }
+    return change_send_back(&errand->dossier, examination->obstacle);
+}
+
+static bool redraw_on_moved_page(struct errand *errand, const struct examination *examination)
+{
+    struct dossier *dossier = &errand->dossier;
+    struct change *change = &dossier->change;
+    struct arena *arena = errand->cx->arena;
+    const char *why = arena_format(arena, "Nothing was written, because %s changed after this was "
+                                          "drafted.",
+                                   errand_place(errand));
+
+    if (change_has(change, FLAG_WHOLE_FIELD))
+        dossier->version.before = examination->field->value;
+    dossier->version.snapshot_id = NULL;
+    dossier_next_version(dossier);
+    change_flag(change, FLAG_PAGE_MOVED, true);
+    return take_baseline(errand, examination) &&
+           change_move(dossier,
+                       (struct step){
+                           .to = policy_place(change, &errand->session.workspace, errand->cx->now),
+                           .text = arena_format(arena,
+                                                "%s The page moved, so version %" PRId64
+                                                " is the same draft against today's page.",
+                                                why, change->version),
+                           .reason = why,
+                           .events = EMIT(EVENT_DRAFTED),
+                           .sent_back = true });
+}
+
+bool examination_gate(struct errand *errand, struct examination *examination, bool *is_open)
+{
+    struct dossier *dossier = &errand->dossier;
+    const struct connection *connection;
+    enum gate_result result;
+    bool must_wait = false;
+
+    *is_open = false;
+    if (!change_in(&dossier->change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)))
+        return true;
+    if (!dossier_connection(dossier, &connection))
+        return false;
+    /* The connection changed under us, so what was read may be of another site. */
+    if (!connection || !string_equal(connection->id, errand->site.connection->id) ||
+        !string_equal(connection->site_url, errand->site.connection->site_url))
+        return true;
+    if (!examination_file(errand, examination) ||
+        (examination->page && !writing_must_wait(errand, &must_wait)))
+        return false;
+    if (must_wait)
+        return true;
+    if (!errand->session.workspace.hold && examination->obstacle)
+        return send_back(errand, examination);
+    if (!errand->session.workspace.hold && examination->page_moved)
+        return redraw_on_moved_page(errand, examination);
+    if (!change_gate(dossier, examination->field ? examination->field->value : NULL, true, &result))
+        return false;
+    *is_open = result == GATE_OPEN;
+    return true;
+}
+
+/* The agent sent the same text again, and what was in its way has gone. */
+static bool place_again(struct dossier *dossier, const char *page)
+{
+    const char *refused_before;
+
+    if (!refusals_consult(dossier, page, &refused_before))
+        return false;
+    if (refused_before || dossier->change.check == CHECK_BLOCKED)
+        return change_save(dossier);
+    return change_place(dossier, "The draft fits its page now.");
+}
+
+static bool conclude_inspection(struct errand *errand, void *argument)
+{
+    struct examination *examination = argument;
+    struct dossier *dossier = &errand->dossier;
+    const struct change *change = &dossier->change;
+    const char *page = examination->field ? examination->field->value : NULL;
+    /* Not a paste item, whose passage a person may be replacing this minute. */
+    bool is_under_review =
+        change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | IN(STATE_QUEUED)) ||
+        (change->state == STATE_NEEDS_DRAFT && !change->regenerate_note);
+
+    if (!examination_file(errand, examination))
+        return false;
+    if (is_under_review && examination->obstacle)
+        return send_back(errand, examination);
+    if (change->state == STATE_NEEDS_DRAFT && change_has(change, FLAG_SENT_BACK))
+        return place_again(dossier, page);
+    return change_reconsider(dossier, page);
+}
+
+enum outcome errand_inspect(struct errand *errand)
+{
+    struct examination examination;
+    enum outcome outcome = examination_read(errand, &examination);
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    return errand_think_and_transact(errand, examination_make, conclude_inspection, &examination);
+}

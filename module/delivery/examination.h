@@ -1,0 +1,30 @@
+/* Holding a draft against its page: at the first pass, and again at the gate. */
+#ifndef SLIPWAY_DELIVERY_EXAMINATION_H
+#define SLIPWAY_DELIVERY_EXAMINATION_H
+
+#include "delivery/errand.h"
+
+struct examination {
+    const struct page *page; /* NULL for an article, and when the target was not found */
+    const char *unfit;       /* why nothing can ship to this target, known from reading it */
+
+    /* Found by examination_make. */
+    const struct page_field *field; /* NULL unless we could write it */
+    const char *obstacle;           /* why the agent must write it again, as a sentence */
+    bool page_moved;
+    struct splice splice;
+};
+
+/* Reads what the examination needs from the site. A target that is not there is no failure. */
+enum outcome examination_read(struct errand *errand, struct examination *examination);
+
+/* Both are errand_work on an examination: the first before the lock, the second under it. They
+ * leave the change to be saved. */
+bool examination_make(struct errand *errand, void *examination);
+bool examination_file(struct errand *errand, void *examination);
+
+/* Under the lock, after examination_make: the whole gate. Unless it opens, the change is dealt
+ * with; if it does, the caller claims it. */
+bool examination_gate(struct errand *errand, struct examination *examination, bool *is_open);
+
+#endif

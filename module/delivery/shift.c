@@ -1,0 +1,34 @@
+#include "delivery/shift.h"
+
+#include "store/jobs.h"
+
+static bool lease_lost(struct ctx *cx)
+{
+    return fail(cx, E_UNAVAILABLE, "This pass took too long, and lost its lease to a later one.");
+}
+
+bool shift_renew(struct ctx *cx, struct shift *shift)
+{
+    struct lease renewed = *shift->lease;
+    bool held;
+
+    if (!clock_read(cx))
+        return false;
+    renewed.until = cx->now + LEASE_LENGTH;
+    if (!store_lease_renew(cx, &renewed, &held))
+        return false;
+    if (held)
+        *shift->lease = renewed;
+    return held || lease_lost(cx);
+}
+
+bool shift_check(struct ctx *cx, const struct shift *shift)
+{
+    return clock_read(cx) &&
+           (cx->now + CALL_TIMEOUT_SECONDS < shift->lease->until || lease_lost(cx));
+}
+
+bool shift_is_overdue(const struct shift *shift, int64_t when)
+{
+    return shift->job->failing_since != 0 && when - shift->job->failing_since >= RETRY_PERIOD;
+}

@@ -1,0 +1,36 @@
+/* One job being worked on, under the lease on its channel. */
+#ifndef SLIPWAY_DELIVERY_SHIFT_H
+#define SLIPWAY_DELIVERY_SHIFT_H
+
+#include "base/clock.h"
+#include "model/job.h"
+
+/* A job makes only a few calls between renewals, so they all time out before the lease does. */
+#define LEASE_LENGTH (5 * MINUTE)
+#define RETRY_PERIOD DAY
+
+enum {
+    CALL_TIMEOUT_SECONDS = 25
+};
+
+struct shift {
+    const struct job *job;
+    struct lease *lease;
+    /* Set by a job that went well but is not over. It is never run twice in one pass. */
+    int64_t come_back_at;
+};
+
+/* A job's work. False is a failure to try again after, with the error in cx; its `retry_after`
+ * rests the whole channel. A job decides for itself when to give up, and then returns true. */
+typedef bool job_work(struct ctx *cx, struct shift *shift);
+
+/* Reads the clock and extends the lease. Fails if the lease has run out, as it has for a pass that
+ * was frozen: such a pass must record nothing. */
+bool shift_renew(struct ctx *cx, struct shift *shift);
+/* The same question without the database, for the last moment before a write. */
+bool shift_check(struct ctx *cx, const struct shift *shift);
+
+/* Whether the job had been failing for the whole retry period by `when`. */
+bool shift_is_overdue(const struct shift *shift, int64_t when);
+
+#endif

@@ -1,0 +1,286 @@
+/* Shipping an article to a CMS: make it as a draft, record it, then publish it. A marker in it
+ * finds it again after a lost answer, so that there is never a second one. */
+#include "delivery/errand.h"
+
+#include "base/strings.h"
+#include "delivery/authorship.h"
+#include "delivery/examination.h"
+#include "delivery/snapshot.h"
+#include "delivery/writing.h"
+#include "operations/gate.h"
+#include "store/texts.h"
+#include "store/writes.h"
+#include "text/reading.h"
+
+#include <inttypes.h>
+
+#define LATE_PUBLISHING_PAUSE (15 * MINUTE)
+
+struct making {
+    struct examination examination; /* first, so that examination_make takes a making too */
+    struct article article;
+    struct write write;
+    struct page page;
+    bool is_claimed;
+    const char *why_unpublished;
+};
+
+static void describe(struct errand *errand, struct making *making)
+{
+    const struct change *change = &errand->dossier.change;
+    struct arena *arena = errand->cx->arena;
+    const char *attempt =
+        arena_format(arena, "%" PRId64 " %" PRId64, making->write.version, making->write.id);
+
+    making->article.url = change->target.url;
+    making->article.title = change->title;
+    /* A digest, because the marker shows in the page's source. */
+    making->article.marker =
+        arena_format(arena, "%.24s", digest_hex(arena, digest_of(change->id, attempt)));
+}
+
+static bool examine_and_convert(struct errand *errand, void *argument)
+{
+    struct making *making = argument;
+    const struct dossier *dossier = &errand->dossier;
+
+    if (!examination_make(errand, &making->examination))
+        return false;
+    making->article.body = dossier->version.draft;
+    if (making->examination.obstacle || errand->destination->article_format != FORMAT_HTML ||
+        text_to_html(errand->cx, dossier->version.draft, dossier->change.format,
+                     &making->article.body))
+        return true;
+    if (errand->cx->error.code != E_TOO_LARGE)
+        return false;
+    making->examination.obstacle = error_take(errand->cx).message;
+    return true;
+}
+
+static bool gate_and_claim(struct errand *errand, void *argument)
+{
+    struct making *making = argument;
+
+    return examination_gate(errand, &making->examination, &making->is_claimed) &&
+           (!making->is_claimed || change_claim(&errand->dossier, "Passed the gate."));
+}
+
+static bool claim_and_intend(struct errand *errand, void *argument)
+{
+    struct making *making = argument;
+
+    return gate_and_claim(errand, making) &&
+           (!making->is_claimed ||
+            writing_intend(errand, WRITE_SHIP, NULL, &(struct page_field){ "content" },
+                           making->article.body, (struct span){ 0 }, &making->write));
+}
+
+static bool record_made(struct errand *errand, void *argument)
+{
+    struct making *making = argument;
+    struct ctx *cx = errand->cx;
+    struct change *change = &errand->dossier.change;
+    const struct page *page = &making->page;
+    const struct page_field *content = page_field(page, "content");
+    int64_t workspace_id = errand->session.workspace.id;
+
+    change->item_ref = page->ref;
+    change->item_url = page->url;
+    change->target_key = connection_item_key(cx->arena, errand->site.connection, page->ref);
+    making->write.item_key = change->target_key;
+    change_flag(change, FLAG_UNCONFIRMED, false);
+    if (!store_text_keep(cx, workspace_id, content ? content->value : "", FOR_GOOD,
+                         &making->write.stored) ||
+        !store_write_settle(cx, workspace_id, &making->write))
+        return false;
+    for (const struct page_field *field = page->fields; field < page->fields + page->field_count;
+         field++)
+        if (field != content && field->writable &&
+            !writing_record_alongside(errand, field->name, NULL, field->value))
+            return false;
+    return change_note(&errand->dossier, arena_format(cx->arena, "Saved it in %s as a draft, %s.",
+                                                      errand->destination->label, page->ref));
+}
+
+static bool go_live(struct errand *errand, void *argument)
+{
+    const struct page *page = argument;
+    struct change *change = &errand->dossier.change;
+    bool by_us = change->state == STATE_CLAIMED;
+
+    if (!change_in(change, IN(STATE_CLAIMED) | IN(STATE_UNPUBLISHED)))
+        return true;
+    change->live_url = change->item_url = page->url;
+    if (change->written_at == 0)
+        change->written_at = errand->cx->now;
+    change_flag(change, FLAG_UNSEEN, by_us);
+    return addresses_learn(errand->cx, errand->site.connection, &(struct target){ .url = page->url },
+                           page, change->number) &&
+           change_move(&errand->dossier,
+                       (struct step){ .to = STATE_LIVE,
+                                      .text = arena_format(errand->cx->arena, "%s at %s",
+                                                           by_us ? "Published it"
+                                                                 : "Saw it published",
+                                                           page->url) });
+}
+
+static bool leave_unpublished(struct errand *errand, void *argument)
+{
+    const struct making *making = argument;
+
+    errand->dossier.change.written_at = errand->cx->now;
+    return change_move(&errand->dossier,
+                       (struct step){ .to = STATE_UNPUBLISHED,
+                                      .text = making->why_unpublished
+                                                  ? making->why_unpublished
+                                                  : "Left it as a draft for a person to publish.",
+                                      .reason = making->why_unpublished });
+}
+
+static bool was_dropped(struct errand *errand, const struct making *making)
+{
+    const struct page_field *content = page_field(&making->page, "content");
+    struct reading stored = { .visible = "" };
+    struct reading draft = { .visible = "" };
+    const struct dossier *dossier = &errand->dossier;
+
+    if ((content && !text_read(errand->cx, content->value, content->format, &stored)) ||
+        !text_read(errand->cx, dossier->version.draft, dossier->change.format, &draft)) {
+        (void)error_take(errand->cx);
+        return false;
+    }
+    return !*string_trim(errand->cx->arena, stored.visible) &&
+           *string_trim(errand->cx->arena, draft.visible);
+}
+
+/* The article exists as `making->page`, and the change is claimed. */
+static enum outcome publish(struct errand *errand, struct making *making)
+{
+    struct ctx *cx = errand->cx;
+    const char *label = errand->destination->label;
+    const struct page_field *edited;
+    struct page stored;
+    enum outcome outcome;
+
+    if (making->page.status == PAGE_PUBLISHED)
+        return errand_transact(errand, go_live, &making->page);
+    if (was_dropped(errand, making))
+        return errand_refuse(errand, "%s made the draft %s, but dropped its text.", label,
+                             making->page.ref);
+    if (!find_edited_field(errand, &making->page, &edited))
+        return OUTCOME_RETRY;
+    if (edited)
+        making->why_unpublished = "Someone edited the draft before we could publish it.";
+    if (edited || errand->site.connection->articles_as_drafts)
+        return errand_transact(errand, leave_unpublished, making);
+    if (!shift_check(cx, errand->shift))
+        return OUTCOME_UNKNOWN;
+    outcome = errand->destination->publish(cx, &errand->site, &making->page, &stored);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (stored.status != PAGE_PUBLISHED)
+        return errand_refuse(errand, "%s kept the article as a draft, %s, and did not publish it.",
+                             label, stored.ref);
+    return errand_transact(errand, go_live, &stored);
+}
+
+static enum outcome make(struct errand *errand, struct making *making)
+{
+    enum outcome outcome = examination_read(errand, &making->examination);
+
+    if (outcome == OUTCOME_DONE)
+        outcome = errand_think_and_transact(errand, examine_and_convert, claim_and_intend, making);
+    if (outcome != OUTCOME_DONE || !making->is_claimed)
+        return outcome;
+    describe(errand, making);
+    if (!shift_check(errand->cx, errand->shift))
+        return OUTCOME_UNKNOWN;
+    outcome = errand->destination->create(errand->cx, &errand->site, &making->article, &making->page);
+    if (outcome != OUTCOME_DONE)
+        return writing_failed(errand, &making->write, outcome);
+    outcome = errand_transact(errand, record_made, making);
+    return outcome == OUTCOME_DONE ? publish(errand, making) : outcome;
+}
+
+static enum outcome settle(struct errand *errand, struct making *making)
+{
+    enum outcome outcome;
+
+    describe(errand, making);
+    outcome = errand->destination->find_created(errand->cx, &errand->site, &making->article,
+                                                &making->page);
+    if (outcome == OUTCOME_DONE)
+        return errand_transact(errand, record_made, making);
+    if (outcome != OUTCOME_MISSING)
+        return outcome;
+    (void)error_take(errand->cx);
+    return writing_has_cooled(errand, &making->write) ? writing_abandon(errand, &making->write)
+                                                      : OUTCOME_DONE;
+}
+
+static bool is_gone(struct errand *errand, enum outcome outcome, const struct page *page)
+{
+    if (outcome == OUTCOME_MISSING)
+        (void)error_take(errand->cx);
+    return outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page->status == PAGE_TRASHED);
+}
+
+static enum outcome refuse_as_deleted(struct errand *errand)
+{
+    return errand_refuse(errand, "Its draft was deleted in %s. Retry to make it again.",
+                         errand->destination->label);
+}
+
+/* An earlier pass made the draft of this very version. */
+static enum outcome resume(struct errand *errand, struct making *making)
+{
+    bool was_claimed = errand->dossier.change.state == STATE_CLAIMED;
+    int64_t version = errand->dossier.change.version;
+    enum outcome outcome = errand_read_item(errand, &making->page);
+
+    if (is_gone(errand, outcome, &making->page))
+        return was_claimed ? refuse_as_deleted(errand) : make(errand, making);
+    /* We may have published it without hearing back, so whatever went wrong, the claim stands. */
+    if (outcome != OUTCOME_DONE)
+        return was_claimed ? OUTCOME_UNKNOWN : outcome;
+    if (was_claimed && making->page.status == PAGE_PUBLISHED)
+        return publish(errand, making);
+    if (was_claimed && shift_is_overdue(errand->shift, errand->shift->job->not_before - HOUR))
+        return errand_refuse(errand, "Publishing its draft, %s, kept failing for a day. %s",
+                             making->page.ref, errand->shift->job->last_error);
+    outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, making);
+    if (outcome != OUTCOME_DONE || !making->is_claimed || errand->dossier.change.version != version)
+        return outcome;
+    return publish(errand, making);
+}
+
+enum outcome errand_ship_article(struct errand *errand)
+{
+    struct making making = { 0 };
+    const struct write *earlier;
+
+    if (!errand_last_write(errand, WRITE_SHIP, &earlier))
+        return OUTCOME_RETRY;
+    if (!earlier || earlier->version != errand->dossier.change.version)
+        return make(errand, &making);
+    making.write = *earlier;
+    return digest_is_set(earlier->stored) ? resume(errand, &making) : settle(errand, &making);
+}
+
+enum outcome errand_await_publishing(struct errand *errand)
+{
+    int64_t now = errand->cx->now;
+    struct page page;
+    enum outcome outcome = errand_read_item(errand, &page);
+
+    if (is_gone(errand, outcome, &page))
+        return refuse_as_deleted(errand);
+    /* The draft is there all the same, however long the site cannot be asked. */
+    if (outcome != OUTCOME_DONE)
+        return OUTCOME_UNKNOWN;
+    if (page.status == PAGE_PUBLISHED)
+        return errand_transact(errand, go_live, &page);
+    errand->shift->come_back_at =
+        now + (now - errand->dossier.change.written_at < DAY ? 0 : LATE_PUBLISHING_PAUSE);
+    return OUTCOME_DONE;
+}

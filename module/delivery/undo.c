@@ -1,0 +1,244 @@
+/* Taking back what we wrote to a CMS, and never anything that someone else wrote. */
+#include "delivery/undo.h"
+
+#include "base/strings.h"
+#include "delivery/authorship.h"
+#include "delivery/writing.h"
+#include "operations/transition.h"
+#include "store/texts.h"
+#include "views/sentences.h"
+
+#include <string.h>
+
+enum {
+    QUOTED_CHARACTERS = 400,
+    QUOTED_LEAD_IN = 80, /* bytes shown before the first difference */
+    STEP_CHARACTERS = 300,
+};
+
+struct verdict_on_undo {
+    const char *why;
+    const char *step;
+};
+
+struct reversal {
+    struct page page;
+    const struct page_field *field;
+    const char *value;
+    struct write write;
+};
+
+bool undo_fail(struct dossier *dossier, const char *why, const char *step)
+{
+    struct change *change = &dossier->change;
+
+    change->undo = UNDO_FAILED;
+    change->undo_reason = arena_format(dossier->cx->arena, "Couldn't undo it. %s", why);
+    change->undo_step = step ? step : change_manual_undo(dossier->cx, change);
+    change_flag(change, FLAG_DISMISSED, false);
+    change_flag(change, FLAG_UNCONFIRMED, false);
+    return change_note(dossier, change->undo_reason);
+}
+
+static bool give_up(struct errand *errand, void *argument)
+{
+    const struct verdict_on_undo *verdict = argument;
+
+    return undo_fail(&errand->dossier, verdict->why, verdict->step);
+}
+
+static bool finish(struct errand *errand, void *what_is_back)
+{
+    struct change *change = &errand->dossier.change;
+
+    change->undo = UNDO_UNDONE;
+    change->undo_reason = what_is_back;
+    change_flag(change, FLAG_UNSEEN, false);
+    return change_move(&errand->dossier,
+                       (struct step){ .to = STATE_REVERTED,
+                                      .text = arena_format(errand->cx->arena, "Undone. %s",
+                                                           change->undo_reason) });
+}
+
+static char *field_is_back(struct errand *errand, const char *field)
+{
+    struct arena *arena = errand->cx->arena;
+    const char *before = errand->dossier.version.before;
+
+    if (!*before)
+        return arena_format(arena, "The %s of %s is empty again.", field, errand_place(errand));
+    return arena_format(arena, "The %s of %s is back to “%s”.", field, errand_place(errand),
+                        utf8_excerpt(arena, before, STEP_CHARACTERS));
+}
+
+static bool finish_after_write(struct errand *errand, const struct landing *landing)
+{
+    return finish(errand, field_is_back(errand, landing->write.field));
+}
+
+/* The part of a long value that shows the edit. */
+static const char *quote_edit(struct arena *arena, const char *ours, const char *current)
+{
+    size_t start = 0;
+
+    if (utf8_count(current) <= QUOTED_CHARACTERS)
+        return current;
+    while (ours[start] && ours[start] == current[start])
+        start++;
+    start = start > QUOTED_LEAD_IN ? start - QUOTED_LEAD_IN : 0;
+    while (((unsigned char)current[start] & 0xC0) == 0x80)
+        start--;
+    return arena_format(arena, "%s%s", start ? "…" : "",
+                        utf8_excerpt(arena, current + start, QUOTED_CHARACTERS));
+}
+
+static enum outcome refuse_over_edit(struct errand *errand, const struct page_field *field,
+                                     const char *ours, const char *step)
+{
+    struct arena *arena = errand->cx->arena;
+    const char *why = arena_format(arena,
+                                   "Someone changed the %s of %s after we did, so nothing was "
+                                   "written. It now reads: “%s”",
+                                   field->name, errand_place(errand),
+                                   quote_edit(arena, ours, field->value));
+
+    return errand_transact(errand, give_up, &(struct verdict_on_undo){ why, step });
+}
+
+static const char *step_for_passage(struct errand *errand)
+{
+    struct arena *arena = errand->cx->arena;
+    const struct version *version = &errand->dossier.version;
+    const char *draft = utf8_excerpt(arena, version->draft, STEP_CHARACTERS);
+    const char *before = utf8_excerpt(arena, version->before, STEP_CHARACTERS);
+    const char *edit = !*before  ? arena_format(arena, "take out “%s”", draft)
+                       : !*draft ? arena_format(arena, "put back “%s”", before)
+                                 : arena_format(arena, "change “%s” back to “%s”", draft, before);
+
+    return arena_format(arena, "Edit %s in %s: keep the newer edit, and %s.", errand_place(errand),
+                        errand->destination->label, edit);
+}
+
+/* `current` with only our passage put back; NULL if later writes have touched that passage. */
+static const char *reverse_passage(struct arena *arena, const struct write *shipped,
+                                   const char *before, const char *sent, const char *stored,
+                                   const char *current)
+{
+    struct span passage = shipped->passage;
+    size_t replaced_length = strlen(before) - (strlen(sent) - passage.end) - passage.start;
+
+    (void)splice_follow(arena, sent, stored, &passage);
+    if (!splice_follow(arena, stored, current, &passage))
+        return NULL;
+    return arena_format(arena, "%.*s%.*s%s", (int)passage.start, current, (int)replaced_length,
+                        before + shipped->passage.start, current + passage.end);
+}
+
+static bool intend_reversal(struct errand *errand, void *argument)
+{
+    struct reversal *reversal = argument;
+
+    return writing_intend(errand, WRITE_UNDO, &reversal->page, reversal->field, reversal->value,
+                          (struct span){ 0 }, &reversal->write);
+}
+
+static enum outcome reverse(struct errand *errand, const struct write *shipped,
+                            struct reversal *reversal)
+{
+    struct ctx *cx = errand->cx;
+    int64_t workspace_id = errand->session.workspace.id;
+    const char *current = reversal->field->value;
+    const char *before;
+    const char *sent;
+    const char *stored;
+    bool is_ours;
+    enum outcome outcome;
+
+    if (!store_text(cx, workspace_id, shipped->before, &before) ||
+        !store_text(cx, workspace_id, shipped->sent, &sent) ||
+        !store_text(cx, workspace_id, shipped->stored, &stored) ||
+        !is_still_ours(errand, shipped, current, &is_ours))
+        return OUTCOME_RETRY;
+    if (string_equal(current, before))
+        return errand_transact(errand, finish, field_is_back(errand, shipped->field));
+    if (!is_ours)
+        return refuse_over_edit(errand, reversal->field, stored, step_for_passage(errand));
+    reversal->value = string_equal(current, stored)
+                          ? before
+                          : reverse_passage(cx->arena, shipped, before, sent, stored, current);
+    if (!reversal->value)
+        return errand_transact(
+            errand, give_up,
+            &(struct verdict_on_undo){ "A later change rewrote the same passage.",
+                                       "Undo the later change first, then this one again." });
+    outcome = errand_transact(errand, intend_reversal, reversal);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    return writing_send(errand, &reversal->write, &reversal->page, reversal->value,
+                        finish_after_write);
+}
+
+enum outcome errand_undo_field(struct errand *errand)
+{
+    const struct write *shipped;
+    const struct write *earlier;
+    struct reversal reversal;
+    enum outcome outcome;
+    bool must_wait;
+
+    if (!errand_last_write(errand, WRITE_SHIP, &shipped) ||
+        !errand_last_write(errand, WRITE_UNDO, &earlier))
+        return OUTCOME_RETRY;
+    if (earlier && !digest_is_set(earlier->stored))
+        return writing_settle(errand, earlier, finish_after_write);
+    if (!writing_must_wait(errand, &must_wait))
+        return OUTCOME_RETRY;
+    if (must_wait)
+        return OUTCOME_DONE;
+    outcome = errand_read_item(errand, &reversal.page);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (reversal.page.status == PAGE_TRASHED)
+        return errand_refuse(errand, "%s is in the trash.", errand_place(errand));
+    reversal.field = shipped ? page_field(&reversal.page, shipped->field) : NULL;
+    if (!reversal.field || !reversal.field->writable)
+        return errand_refuse(errand, "The connection can no longer write that field.");
+    return reverse(errand, shipped, &reversal);
+}
+
+/* Going back to a draft loses no text and can be repeated, so it needs no intent. */
+enum outcome errand_undo_article(struct errand *errand)
+{
+    struct ctx *cx = errand->cx;
+    const char *label = errand->destination->label;
+    const struct page_field *edited;
+    struct page page;
+    struct page stored;
+    enum outcome outcome = errand_read_item(errand, &page);
+
+    if (outcome == OUTCOME_MISSING)
+        (void)error_take(cx);
+    if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page.status == PAGE_TRASHED))
+        return errand_transact(errand, finish,
+                               arena_format(cx->arena, "The article was already deleted in %s.", label));
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (page.status == PAGE_PUBLISHED) {
+        if (!find_edited_field(errand, &page, &edited))
+            return OUTCOME_RETRY;
+        if (edited)
+            return refuse_over_edit(
+                errand, edited, "",
+                arena_format(cx->arena, "Switch %s to a draft in %s, which keeps the newer edit.",
+                             errand_place(errand), label));
+        if (!shift_check(cx, errand->shift))
+            return OUTCOME_RETRY;
+        outcome = errand->destination->withdraw(cx, &errand->site, &page, &stored);
+        if (outcome != OUTCOME_DONE)
+            return outcome == OUTCOME_UNKNOWN ? OUTCOME_RETRY : outcome;
+        if (stored.status == PAGE_PUBLISHED)
+            return errand_refuse(errand, "%s accepted the request, but kept it published.", label);
+    }
+    return errand_transact(errand, finish,
+                           arena_format(cx->arena, "The article is an unpublished draft in %s.", label));
+}

@@ -1,0 +1,315 @@
+#include "delivery/writing.h"
+
+#include "base/buffer.h"
+#include "operations/transition.h"
+#include "store/targets.h"
+#include "store/texts.h"
+#include "store/writes.h"
+#include "text/reading.h"
+
+#define COOLING_TIME MINUTE
+
+/* A write on its way to being settled. */
+struct settling {
+    struct landing landing;
+    landing_work *landed;
+    const struct page *read; /* the page before the write, while this pass still has it */
+    enum text_format format;
+    const char *before;
+    const char *sent;
+    const char *stored;
+    const char *current;
+    bool *rewritten; /* for each field of `read`: whether the same save touched up its markup */
+};
+
+static bool same(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+/* Sites rewrite markup as they save it, so the words are what identifies a value. */
+static bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format)
+{
+    struct reading first;
+    struct reading second;
+
+    if (same(a, b))
+        return true;
+    if (text_read(cx, a, format, &first) && text_read(cx, b, format, &second))
+        return same(first.visible, second.visible);
+    (void)error_take(cx);
+    return false;
+}
+
+bool writing_intend(struct errand *errand, enum write_purpose purpose, const struct page *page,
+                    const struct page_field *field, const char *value, struct span passage,
+                    struct write *write)
+{
+    struct ctx *cx = errand->cx;
+    const struct change *change = &errand->dossier.change;
+    int64_t workspace_id = errand->session.workspace.id;
+
+    *write = (struct write){ .change_number = change->number,
+                             .version = change->version,
+                             .purpose = purpose,
+                             .item_key = change->target_key,
+                             .field = field->name,
+                             .revision = page ? page->revision : NULL,
+                             .passage = passage,
+                             .created_at = cx->now };
+    return (!field->value ||
+            store_text_keep(cx, workspace_id, field->value, FOR_GOOD, &write->before)) &&
+           store_text_keep(cx, workspace_id, value, FOR_GOOD, &write->sent) &&
+           store_write_add(cx, workspace_id, write);
+}
+
+bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
+                              const char *stored)
+{
+    struct ctx *cx = errand->cx;
+    int64_t workspace_id = errand->session.workspace.id;
+    struct write write;
+
+    if (!writing_intend(errand, WRITE_ALONGSIDE, NULL, &(struct page_field){ field, before }, stored,
+                        (struct span){ 0 }, &write))
+        return false;
+    write.stored = write.sent;
+    return store_write_settle(cx, workspace_id, &write) &&
+           store_baselines_move(cx, workspace_id, write.item_key, field, write.before, write.stored,
+                                write.change_number);
+}
+
+static bool record_landing(struct errand *errand, void *argument)
+{
+    struct settling *settling = argument;
+    struct write *write = &settling->landing.write;
+    const struct page *read = settling->read;
+    struct ctx *cx = errand->cx;
+    int64_t workspace_id = errand->session.workspace.id;
+
+    if (!store_text_keep(cx, workspace_id, settling->stored, FOR_GOOD, &write->stored) ||
+        !store_write_settle(cx, workspace_id, write) ||
+        !store_baselines_move(cx, workspace_id, write->item_key, write->field, write->before,
+                              write->stored, write->change_number))
+        return false;
+    for (size_t i = 0; read && i < read->field_count; i++) {
+        const struct page_field *field = &read->fields[i];
+
+        if (settling->rewritten[i] &&
+            !writing_record_alongside(errand, field->name, field->value,
+                                      page_field(settling->landing.page, field->name)->value))
+            return false;
+    }
+    return settling->landed(errand, &settling->landing);
+}
+
+/* A change of words in another field is somebody's edit, not the site's filter. */
+static void find_rewritten_fields(struct ctx *cx, struct settling *settling)
+{
+    const struct page *read = settling->read;
+
+    settling->rewritten = arena_alloc(cx->arena, read->field_count, sizeof(bool));
+    for (size_t i = 0; i < read->field_count; i++) {
+        const struct page_field *old = &read->fields[i];
+        const struct page_field *new = page_field(settling->landing.page, old->name);
+
+        settling->rewritten[i] = new && !same(old->name, settling->landing.write.field) &&
+                                 !same(old->value, new->value) &&
+                                 strlen(old->value) <= LARGEST_FIELD &&
+                                 reads_same(cx, old->value, new->value, old->format);
+    }
+}
+
+struct dropping {
+    const struct write *write;
+    const char *note;
+};
+
+static bool drop_intent(struct errand *errand, void *argument)
+{
+    const struct dropping *dropping = argument;
+
+    change_flag(&errand->dossier.change, FLAG_UNCONFIRMED, false);
+    return store_write_drop(errand->cx, errand->session.workspace.id, dropping->write) &&
+           (dropping->note ? change_note(&errand->dossier, dropping->note)
+                           : change_save(&errand->dossier));
+}
+
+enum outcome writing_failed(struct errand *errand, const struct write *write, enum outcome outcome)
+{
+    struct error error;
+
+    if (outcome == OUTCOME_UNKNOWN)
+        return outcome;
+    error = error_take(errand->cx);
+    if (errand_transact(errand, drop_intent, &(struct dropping){ write }) != OUTCOME_DONE)
+        return OUTCOME_RETRY;
+    errand->cx->error = error;
+    return outcome;
+}
+
+bool writing_has_cooled(struct errand *errand, const struct write *write)
+{
+    if (errand->cx->now >= write->created_at + COOLING_TIME)
+        return true;
+    errand->shift->come_back_at = write->created_at + COOLING_TIME;
+    return false;
+}
+
+enum outcome writing_abandon(struct errand *errand, const struct write *write)
+{
+    enum outcome outcome = errand_transact(errand, drop_intent, &(struct dropping){ write });
+
+    if (outcome != OUTCOME_DONE || !shift_is_overdue(errand->shift, write->created_at))
+        return outcome;
+    return errand_refuse(errand, "It kept failing for a day, and nothing was written. %s",
+                         errand->shift->job->last_error);
+}
+
+bool writing_must_wait(struct errand *errand, bool *must_wait)
+{
+    const struct change *change = &errand->dossier.change;
+
+    if (!store_item_is_unsettled(errand->cx, errand->session.workspace.id, change->target_key,
+                                 change->number, must_wait))
+        return false;
+    if (*must_wait)
+        errand->shift->come_back_at = errand->cx->now + COOLING_TIME;
+    return true;
+}
+
+/* The field's saved states since we read it, ending with what it holds now. */
+static enum outcome read_edits(struct errand *errand, const struct settling *settling,
+                               struct page_edits *edits)
+{
+    struct ctx *cx = errand->cx;
+    const struct write *write = &settling->landing.write;
+    struct buffer all = { .arena = cx->arena };
+    enum outcome outcome = OUTCOME_MISSING;
+
+    if (errand->destination->edits_since)
+        outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
+                                                   write->revision, write->field, edits);
+    if (outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN)
+        return OUTCOME_UNKNOWN;
+    /* A site that keeps no history, or will not show it, leaves only the value itself. */
+    (void)error_take(cx);
+    if (outcome != OUTCOME_DONE)
+        edits->count = 0;
+    if (edits->count > 0)
+        buffer_add(&all, edits->items, edits->count * sizeof *edits->items);
+    buffer_add(&all, &(struct page_edit){ settling->current }, sizeof *edits->items);
+    *edits = (struct page_edits){ (const struct page_edit *)all.data, edits->count + 1 };
+    return OUTCOME_DONE;
+}
+
+static bool is_ours(struct ctx *cx, const struct settling *settling, const struct page_edit *edit)
+{
+    if (settling->stored)
+        return same(edit->value, settling->stored);
+    if (same(edit->value, settling->sent))
+        return true;
+    /* If our draft changed only markup, the words cannot tell it from someone else's save. */
+    return !same(edit->value, settling->before) &&
+           reads_same(cx, edit->value, settling->sent, settling->format) &&
+           (edit->by_us || !reads_same(cx, settling->before, settling->sent, settling->format));
+}
+
+/* Someone saved between our read and our write, and the site could not refuse us. */
+static enum outcome put_edit_back(struct errand *errand, const struct settling *settling,
+                                  const char *edit, const char *latest)
+{
+    const struct write *write = &settling->landing.write;
+    struct page restored;
+
+    if (same(latest, settling->stored) && same(settling->current, settling->stored) &&
+        (!shift_check(errand->cx, errand->shift) ||
+         errand->destination->write(errand->cx, &errand->site, settling->landing.page, write->field,
+                                    edit, &restored) != OUTCOME_DONE))
+        return OUTCOME_UNKNOWN;
+    return errand_transact(errand, drop_intent,
+                           &(struct dropping){ write, "Someone edited the page in the moment before "
+                                                      "our write. Their edit was restored." });
+}
+
+static enum outcome settle(struct errand *errand, struct settling *settling)
+{
+    struct ctx *cx = errand->cx;
+    const struct write *write = &settling->landing.write;
+    struct page_edits edits = { 0 };
+    enum outcome outcome = read_edits(errand, settling, &edits);
+    size_t ours = 0;
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    while (ours < edits.count && !is_ours(cx, settling, &edits.items[ours]))
+        ours++;
+    if (ours == edits.count)
+        return writing_has_cooled(errand, write) ? writing_abandon(errand, write) : OUTCOME_DONE;
+    settling->stored = edits.items[ours].value;
+    /* The last of the edits is the current value, which repeats the newest saved state. */
+    if (ours > 0 && ours < edits.count - 1 && !same(edits.items[ours - 1].value, settling->before))
+        return put_edit_back(errand, settling, edits.items[ours - 1].value,
+                             edits.items[edits.count - 2].value);
+    settling->landing.altered = !reads_same(cx, settling->stored, settling->sent, settling->format);
+    if (settling->read)
+        find_rewritten_fields(cx, settling);
+    return errand_transact(errand, record_landing, settling);
+}
+
+static bool was_dropped(struct ctx *cx, const struct settling *settling)
+{
+    return same(settling->stored, settling->before) ||
+           (!reads_same(cx, settling->stored, settling->sent, settling->format) &&
+            reads_same(cx, settling->stored, settling->before, settling->format));
+}
+
+enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
+                          const char *value, landing_work *landed)
+{
+    struct ctx *cx = errand->cx;
+    const struct page_field *field = page_field(page, write->field);
+    struct page stored;
+    struct settling settling = { { *write, &stored }, landed, page, field->format, field->value, value };
+    enum outcome outcome;
+
+    if (!shift_check(cx, errand->shift))
+        return OUTCOME_UNKNOWN;
+    outcome = errand->destination->write(cx, &errand->site, page, write->field, value, &stored);
+    if (outcome != OUTCOME_DONE)
+        return writing_failed(errand, write, outcome);
+    field = page_field(&stored, write->field);
+    settling.stored = settling.current = field ? field->value : settling.before;
+    if (!was_dropped(cx, &settling))
+        return settle(errand, &settling);
+    return writing_failed(errand, write,
+                          errand_refuse(errand,
+                                        "%s accepted the write, but the %s of %s did not change. "
+                                        "A plugin or a filter on the site may have dropped it.",
+                                        errand->destination->label, write->field,
+                                        errand_place(errand)));
+}
+
+enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed)
+{
+    struct ctx *cx = errand->cx;
+    int64_t workspace_id = errand->session.workspace.id;
+    struct page page;
+    struct settling settling = { { *write, &page }, landed };
+    enum outcome outcome = errand_read_item(errand, &page);
+    const struct page_field *field = outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
+
+    /* With the page or its field gone, nothing of ours is on the site. */
+    if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && !field)) {
+        (void)error_take(cx);
+        return writing_abandon(errand, write);
+    }
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    settling.format = field->format;
+    settling.current = field->value;
+    if (!store_text(cx, workspace_id, write->before, &settling.before) ||
+        !store_text(cx, workspace_id, write->sent, &settling.sent))
+        return OUTCOME_RETRY;
+    return settle(errand, &settling);
+}

@@ -1,0 +1,48 @@
+/* Writing one field so that it has one visible effect, or none, whatever goes wrong: record the
+ * intent, write, read back. Shipping and undo share this. */
+#ifndef SLIPWAY_DELIVERY_WRITING_H
+#define SLIPWAY_DELIVERY_WRITING_H
+
+#include "delivery/errand.h"
+
+/* A write that has landed. */
+struct landing {
+    struct write write;
+    const struct page *page; /* as it is stored */
+    bool altered;            /* the site changed words, not only markup */
+};
+
+/* Moves the change on, in the transaction that records its landing. */
+typedef bool landing_work(struct errand *errand, const struct landing *landing);
+
+/* Under the lock: records the intent to set `field` of `page` to `value`. */
+bool writing_intend(struct errand *errand, enum write_purpose purpose, const struct page *page,
+                    const struct page_field *field, const char *value, struct span passage,
+                    struct write *write);
+
+/* Carries out that intent. OUTCOME_DONE without `landed` being run means that someone's edit
+ * slipped in and was put back: read the page again. */
+enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
+                          const char *value, landing_work *landed);
+
+/* Settles, by reading, an intent that an earlier pass left. If the write never happened, the intent
+ * is dropped and `landed` is not run. */
+enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed);
+
+/* Whether an intent is old enough that its request cannot still be on its way. If not, this sets
+ * the shift to come back. */
+bool writing_has_cooled(struct errand *errand, const struct write *write);
+/* Drops an intent that is proven absent. OUTCOME_REFUSED if it was the last try. */
+enum outcome writing_abandon(struct errand *errand, const struct write *write);
+/* What becomes of an intent whose call ended in `outcome`, which is not OUTCOME_DONE. */
+enum outcome writing_failed(struct errand *errand, const struct write *write, enum outcome outcome);
+
+/* Sets the shift to come back if another change's write to this item is not settled yet. */
+bool writing_must_wait(struct errand *errand, bool *must_wait);
+
+/* Under the lock: records that a save of ours took a field from `before` (NULL if it made the
+ * page) to `stored`. */
+bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
+                              const char *stored);
+
+#endif

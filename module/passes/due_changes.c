@@ -1,0 +1,112 @@
+#include "passes/due_changes.h"
+
+#include "base/log.h"
+#include "delivery/delivery.h"
+#include "operations/assessment.h"
+#include "operations/gate.h"
+#include "policy/lifecycle.h"
+#include "store/changes.h"
+#include "store/jobs.h"
+#include "store/sessions.h"
+
+#include <inttypes.h>
+
+enum {
+    BATCH = 200
+};
+
+#define PAUSE_AFTER_FAULT (5 * MINUTE)
+
+static bool dispatch(struct dossier *dossier)
+{
+    struct ctx *cx = dossier->cx;
+    const struct connection *connection;
+
+    if (!delivery_is_due(dossier))
+        return true;
+    if (!dossier_connection(dossier, &connection))
+        return false;
+    if (!connection)
+        return delivery_without_connection(dossier);
+    return store_job_add(cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
+                                            .kind = JOB_CHANGE,
+                                            .subject = dossier->change.number,
+                                            .channel = connection->id,
+                                            .not_before = cx->now });
+}
+
+/* `unreadable` is set, and no error, when the draft is too much for the parsers. */
+static bool assess(struct dossier *dossier, const char **unreadable)
+{
+    *unreadable = NULL;
+    if (!change_in(&dossier->change, REVISABLE) || dossier_assess(dossier, NULL))
+        return true;
+    if (dossier->cx->error.code == E_TOO_LARGE)
+        *unreadable = error_take(dossier->cx).message;
+    return *unreadable != NULL;
+}
+
+static bool look_at(struct ctx *cx, void *argument)
+{
+    const struct change_key *key = argument;
+    struct session session = system_session(key->workspace_id, DOOR_PASS);
+    struct dossier dossier;
+    struct change *change = &dossier.change;
+    const char *unreadable;
+
+    if (!store_session_read(cx, &session) ||
+        !dossier_open_number(&dossier, cx, &session, key->number))
+        return false;
+    /* Another pass got there first. */
+    if (policy_due_at(change) == 0 || policy_due_at(change) > cx->now)
+        return true;
+    if (!assess(&dossier, &unreadable) || !store_session_lock(cx, &session) ||
+        !dossier_confirm(&dossier))
+        return false;
+    change_flag(change, FLAG_WANTS_PASS, false);
+    if (unreadable)
+        return change_send_back(&dossier, unreadable);
+    if (!change_reconsider(&dossier, NULL))
+        return false;
+    if (change->state == STATE_WINDOW && change->ships_at <= cx->now &&
+        !change_approve(&dossier, (struct step){ .text = "Its 48-hour window ended." }))
+        return false;
+    if (!dispatch(&dossier))
+        return false;
+    /* Being queued asks for a pass, and this is it. */
+    if (!change_has(change, FLAG_WANTS_PASS))
+        return true;
+    change_flag(change, FLAG_WANTS_PASS, false);
+    return change_save(&dossier);
+}
+
+static bool attempt_look(struct ctx *cx, void *key)
+{
+    return db_attempt(cx, look_at, key);
+}
+
+/* One change that cannot be dealt with must not keep the others waiting. */
+static bool look_or_postpone(struct ctx *cx, struct change_key key)
+{
+    if (in_scratch(cx, attempt_look, &key))
+        return true;
+    if (cx->error.code == E_UNAVAILABLE)
+        return false;
+    log_line("change %" PRId64 " of workspace %" PRId64 " is put off: %s", key.number,
+             key.workspace_id, error_take(cx).message);
+    return store_change_postpone(cx, key, cx->now + PAUSE_AFTER_FAULT);
+}
+
+bool pass_due_changes(struct ctx *cx, int64_t deadline)
+{
+    struct change_keys due;
+
+    do {
+        if (!store_changes_due(cx, BATCH, &due))
+            return false;
+        for (size_t i = 0; i < due.count && clock_elapsed_us() < deadline; i++)
+            if (!look_or_postpone(cx, due.items[i]))
+                return false;
+    } while (due.count == BATCH && clock_elapsed_us() < deadline);
+    return true;
+}

@@ -1,0 +1,193 @@
+#include "passes/queue.h"
+
+#include "base/config.h"
+#include "base/db.h"
+#include "base/log.h"
+#include "base/strings.h"
+#include "delivery/delivery.h"
+#include "store/jobs.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+    PASS_LENGTH_US = 45 * 1000 * 1000,
+    TURN_LENGTH_US = 5 * 1000 * 1000, /* on one channel, before the others get a look in */
+    LONGEST_ERROR = 1000,
+};
+
+#define FIRST_PAUSE MINUTE
+#define LONGEST_PAUSE HOUR
+
+static job_work *const works[] = {
+    [JOB_CHANGE] = delivery_work,
+};
+
+/* One child's hold on one channel. */
+struct turn {
+    const struct pass *pass;
+    struct lease lease;
+    bool is_over;
+    int64_t rest_until;
+};
+
+static int64_t random_name(void)
+{
+    return (int64_t)crypto_random_below(INT32_MAX) << 32 | crypto_random_below(UINT32_MAX) | 1;
+}
+
+struct pass pass_begin(void)
+{
+    return (struct pass){ random_name(), clock_elapsed_us() + PASS_LENGTH_US };
+}
+
+static void back_off(struct ctx *cx, struct turn *turn, struct job *job, int64_t took_us)
+{
+    struct error error = error_take(cx);
+    int64_t pause = FIRST_PAUSE;
+
+    log_line("workspace %" PRId64 ", %s: %s", job->workspace_id, job->channel, error.message);
+    for (int64_t i = 0; i < job->failures && pause < LONGEST_PAUSE; i++)
+        pause *= 2;
+    job->not_before = cx->now + (pause < LONGEST_PAUSE ? pause : LONGEST_PAUSE);
+    job->last_error = utf8_excerpt(cx->arena, error.message, LONGEST_ERROR);
+    if (job->failures++ == 0)
+        job->failing_since = cx->now;
+    /* The channel's other jobs would meet the same pause, or wait out the same silence. */
+    if (error.retry_after > 0)
+        turn->rest_until = cx->now + (error.retry_after < DAY ? error.retry_after : DAY);
+    else if (took_us > TURN_LENGTH_US)
+        turn->rest_until = cx->now + FIRST_PAUSE;
+    turn->is_over = turn->rest_until != 0;
+}
+
+struct ending {
+    struct shift *shift;
+    const struct pass *pass;
+    bool is_finished;
+};
+
+static bool end_shift(struct ctx *cx, void *argument)
+{
+    const struct ending *ending = argument;
+    const struct job *job = ending->shift->job;
+
+    return shift_renew(cx, ending->shift) &&
+           (ending->is_finished ? store_job_finish(cx, job)
+                                : store_job_put_off(cx, job, ending->pass->id));
+}
+
+static bool work_next_job(struct ctx *cx, void *argument)
+{
+    struct turn *turn = argument;
+    struct job job;
+    struct shift shift = { &job, &turn->lease };
+    struct ending ending = { &shift, turn->pass };
+    int64_t began = clock_elapsed_us();
+    bool found;
+
+    if (!store_job_next(cx, &turn->lease, turn->pass->id, &job, &found))
+        return false;
+    turn->is_over = !found;
+    if (!found)
+        return true;
+    if (!works[job.kind](cx, &shift)) {
+        back_off(cx, turn, &job, clock_elapsed_us() - began);
+    } else {
+        ending.is_finished = shift.come_back_at == 0;
+        job = (struct job){ job.workspace_id, job.kind, job.subject, job.channel, job.generation,
+                            shift.come_back_at };
+    }
+    return db_attempt(cx, end_shift, &ending);
+}
+
+static bool take_turn(struct ctx *cx, struct turn *turn)
+{
+    int64_t ends = clock_elapsed_us() + TURN_LENGTH_US;
+    bool worked = true;
+
+    if (ends > turn->pass->deadline)
+        ends = turn->pass->deadline;
+    while (worked && !turn->is_over && clock_elapsed_us() < ends)
+        worked = in_scratch(cx, work_next_job, turn);
+    /* Nothing more can be done for this channel, but others may be fine. */
+    if (!worked) {
+        log_line("%s: %s", turn->lease.channel, error_take(cx).message);
+        turn->rest_until = cx->now + FIRST_PAUSE;
+    }
+    return store_lease_release(cx, &turn->lease, turn->rest_until);
+}
+
+struct search {
+    const struct pass *pass;
+    bool found;
+};
+
+static bool serve_a_channel(struct ctx *cx, void *argument)
+{
+    struct search *search = argument;
+    struct turn turn = { search->pass };
+    struct channels due;
+    bool taken;
+
+    if (!clock_read(cx) || !store_channels_due(cx, search->pass->id, 1, &due))
+        return false;
+    search->found = due.count > 0;
+    if (!search->found)
+        return true;
+    turn.lease = due.items[0];
+    turn.lease.holder = random_name();
+    turn.lease.until = cx->now + LEASE_LENGTH;
+    return store_lease_take(cx, &turn.lease, search->pass->id, &taken) &&
+           (!taken || take_turn(cx, &turn));
+}
+
+static bool attempt_to_serve(struct ctx *cx, void *search)
+{
+    return db_attempt(cx, serve_a_channel, search);
+}
+
+static _Noreturn void be_child(struct ctx *cx, const struct pass *pass, pid_t parent)
+{
+    struct search search = { pass, true };
+    bool served = true;
+
+    /* Killing a pass ends all of it; what it leaves half done, the next one settles. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    while (served && search.found && clock_elapsed_us() < pass->deadline && getppid() == parent)
+        served = in_scratch(cx, attempt_to_serve, &search);
+    if (!served)
+        log_line("slipway: %s", cx->error.message);
+    db_disconnect(cx->db);
+    _exit(served ? 0 : 1);
+}
+
+bool queue_work(struct ctx *cx, const struct pass *pass, bool *found_work)
+{
+    pid_t parent = getpid();
+    struct channels due;
+    size_t started = 0;
+    bool all_ended_well = true;
+    int status;
+
+    if (!store_channels_due(cx, pass->id, cx->config->tick_jobs, &due))
+        return false;
+    *found_work = due.count > 0;
+    if (!*found_work)
+        return true;
+    db_disconnect(cx->db);
+    for (pid_t child = 0; started < due.count && (child = fork()) >= 0; started++)
+        if (child == 0)
+            be_child(cx, pass, parent);
+    if (started == 0)
+        return fail(cx, E_UNAVAILABLE, "Cannot start a process: %s.", strerror(errno));
+    while (started-- > 0)
+        all_ended_well &= wait(&status) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
+    return all_ended_well ||
+           fail(cx, E_UNAVAILABLE, "Part of this pass did not finish. The next one takes it up.");
+}

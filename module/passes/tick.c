@@ -1,0 +1,41 @@
+#include "passes/tick.h"
+
+#include "base/clock.h"
+#include "base/db.h"
+#include "passes/due_changes.h"
+#include "passes/queue.h"
+#include "store/schema.h"
+#include "store/upkeep.h"
+
+enum {
+    /* A backlog of due changes must not keep queued work from its turn. */
+    ROUND_LENGTH_US = 15 * 1000 * 1000
+};
+
+static bool keep_house(struct ctx *cx, void *argument)
+{
+    (void)argument;
+    return store_tick_mark(cx) && store_prune(cx);
+}
+
+bool tick_run(struct ctx *cx)
+{
+    struct pass pass = pass_begin();
+    bool has_more = true;
+
+    if (!clock_read(cx) || !store_schema_check(cx) || !db_attempt(cx, keep_house, NULL))
+        return false;
+    while (has_more && clock_elapsed_us() < pass.deadline) {
+        int64_t round_ends = clock_elapsed_us() + ROUND_LENGTH_US;
+        bool was_cut_short;
+
+        if (!clock_read(cx) ||
+            !pass_due_changes(cx, round_ends < pass.deadline ? round_ends : pass.deadline))
+            return false;
+        was_cut_short = clock_elapsed_us() >= round_ends;
+        if (!queue_work(cx, &pass, &has_more))
+            return false;
+        has_more |= was_cut_short;
+    }
+    return true;
+}
