@@ -1,5 +1,4 @@
-# To bin_PROGRAMS once the operations and the pass link.
-EXTRA_PROGRAMS = slipway
+bin_PROGRAMS += slipway
 slipway_SOURCES = module/companion/main.c
 slipway_SOURCES += module/companion/arguments.c module/companion/arguments.h
 slipway_SOURCES += module/companion/commands.c module/companion/commands.h

@@ -56,11 +56,11 @@ static bool fail_to_ship(struct dossier *dossier, const char *why)
 {
     /* So that nothing is left to undo, and a retry starts afresh. */
     dossier->change.written_at = 0;
-    return change_move(dossier,
-                       (struct step){ .to = STATE_FAILED,
-                                      .text = arena_format(dossier->cx->arena, "Couldn't ship. %s", why),
-                                      .reason = why,
-                                      .note = why });
+    return change_move(
+        dossier, (struct step){ .to = STATE_FAILED,
+                                .text = arena_format(dossier->cx->arena, "Couldn't ship. %s", why),
+                                .reason = why,
+                                .note = why });
 }
 
 static bool give_up(struct dossier *dossier, enum task task, const char *why)
@@ -90,7 +90,8 @@ bool delivery_without_connection(struct dossier *dossier)
     /* These go on if a connection is added. */
     if (task == TASK_INSPECT || task == TASK_AWAIT_PUBLISHING)
         return true;
-    return store_intents_drop(dossier->cx, dossier->session->workspace.id, dossier->change.number) &&
+    return store_intents_drop(dossier->cx, dossier->session->workspace.id,
+                              dossier->change.number) &&
            give_up(dossier, task,
                    task == TASK_SHIP ? "Its connection was deleted while it was being written, so "
                                        "it may be on the site. Look at the page before retrying."
@@ -115,8 +116,8 @@ static bool tell_of_retry(struct errand *errand, const struct setback *setback, 
         errand->cx->arena, "%s %s", setback->why,
         is_stuck ? "It may or may not have been written; Slipway keeps trying to find out."
                  : "Slipway will try again.");
-    bool is_news = errand->shift->job->failures == 0 ||
-                   (is_stuck && !change_has(change, FLAG_UNCONFIRMED));
+    bool is_news =
+        errand->shift->job->failures == 0 || (is_stuck && !change_has(change, FLAG_UNCONFIRMED));
 
     if (setback->task != TASK_SHIP && setback->task != TASK_UNDO)
         return true;

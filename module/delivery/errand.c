@@ -55,7 +55,8 @@ enum outcome errand_read_item(struct errand *errand, struct page *page)
     return errand->destination->find(errand->cx, &errand->site, &item, page);
 }
 
-bool errand_last_write(struct errand *errand, enum write_purpose purpose, const struct write **write)
+bool errand_last_write(struct errand *errand, enum write_purpose purpose,
+                       const struct write **write)
 {
     struct writes writes;
 

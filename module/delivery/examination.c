@@ -61,7 +61,8 @@ enum outcome examination_read(struct errand *errand, struct examination *examina
     }
     examination->page = page;
     if (outcome == OUTCOME_DONE && page->status != PAGE_PUBLISHED)
-        examination->unfit = arena_format(cx->arena, "%s is not a published page.", errand_place(errand));
+        examination->unfit =
+            arena_format(cx->arena, "%s is not a published page.", errand_place(errand));
     return outcome;
 }
 
@@ -130,9 +131,11 @@ static bool examine_field(struct errand *errand, struct examination *examination
     if (strcmp(examination->splice.value, value) == 0)
         examination->obstacle = "The draft is the same as the text that it replaces.";
     else if (strlen(examination->splice.value) > LARGEST_FIELD)
-        examination->obstacle = "With this draft, the field would be larger than the limit of 3 MiB.";
+        examination->obstacle =
+            "With this draft, the field would be larger than the limit of 3 MiB.";
     else if (change_has(change, FLAG_WHOLE_FIELD) && strlen(value) > LARGEST_DRAFT)
-        examination->obstacle = "The field has grown past 1 MiB. Replace one passage of it instead.";
+        examination->obstacle =
+            "The field has grown past 1 MiB. Replace one passage of it instead.";
     return examination->obstacle || find_stray_markdown(errand, examination);
 }
 
@@ -213,8 +216,9 @@ static bool redraw_on_moved_page(struct errand *errand, const struct examination
     struct dossier *dossier = &errand->dossier;
     struct change *change = &dossier->change;
     struct arena *arena = errand->cx->arena;
-    const char *why = arena_format(arena, "Nothing was written, because %s changed after this was "
-                                          "drafted.",
+    const char *why = arena_format(arena,
+                                   "Nothing was written, because %s changed after this was "
+                                   "drafted.",
                                    errand_place(errand));
 
     if (change_has(change, FLAG_WHOLE_FIELD))

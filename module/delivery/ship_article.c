@@ -114,14 +114,14 @@ static bool go_live(struct errand *errand, void *argument)
     if (change->written_at == 0)
         change->written_at = errand->cx->now;
     change_flag(change, FLAG_UNSEEN, by_us);
-    return addresses_learn(errand->cx, errand->site.connection, &(struct target){ .url = page->url },
-                           page, change->number) &&
-           change_move(&errand->dossier,
-                       (struct step){ .to = STATE_LIVE,
-                                      .text = arena_format(errand->cx->arena, "%s at %s",
-                                                           by_us ? "Published it"
-                                                                 : "Saw it published",
-                                                           page->url) });
+    return addresses_learn(errand->cx, errand->site.connection,
+                           &(struct target){ .url = page->url }, page, change->number) &&
+           change_move(
+               &errand->dossier,
+               (struct step){ .to = STATE_LIVE,
+                              .text = arena_format(errand->cx->arena, "%s at %s",
+                                                   by_us ? "Published it" : "Saw it published",
+                                                   page->url) });
 }
 
 static bool leave_unpublished(struct errand *errand, void *argument)
@@ -195,7 +195,8 @@ static enum outcome make(struct errand *errand, struct making *making)
     describe(errand, making);
     if (!shift_check(errand->cx, errand->shift))
         return OUTCOME_UNKNOWN;
-    outcome = errand->destination->create(errand->cx, &errand->site, &making->article, &making->page);
+    outcome =
+        errand->destination->create(errand->cx, &errand->site, &making->article, &making->page);
     if (outcome != OUTCOME_DONE)
         return writing_failed(errand, &making->write, outcome);
     outcome = errand_transact(errand, record_made, making);

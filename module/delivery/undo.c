@@ -96,11 +96,11 @@ static enum outcome refuse_over_edit(struct errand *errand, const struct page_fi
                                      const char *ours, const char *step)
 {
     struct arena *arena = errand->cx->arena;
-    const char *why = arena_format(arena,
-                                   "Someone changed the %s of %s after we did, so nothing was "
-                                   "written. It now reads: “%s”",
-                                   field->name, errand_place(errand),
-                                   quote_edit(arena, ours, field->value));
+    const char *why =
+        arena_format(arena,
+                     "Someone changed the %s of %s after we did, so nothing was "
+                     "written. It now reads: “%s”",
+                     field->name, errand_place(errand), quote_edit(arena, ours, field->value));
 
     return errand_transact(errand, give_up, &(struct verdict_on_undo){ why, step });
 }
@@ -219,8 +219,9 @@ enum outcome errand_undo_article(struct errand *errand)
     if (outcome == OUTCOME_MISSING)
         (void)error_take(cx);
     if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page.status == PAGE_TRASHED))
-        return errand_transact(errand, finish,
-                               arena_format(cx->arena, "The article was already deleted in %s.", label));
+        return errand_transact(
+            errand, finish,
+            arena_format(cx->arena, "The article was already deleted in %s.", label));
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (page.status == PAGE_PUBLISHED) {
@@ -239,6 +240,7 @@ enum outcome errand_undo_article(struct errand *errand)
         if (stored.status == PAGE_PUBLISHED)
             return errand_refuse(errand, "%s accepted the request, but kept it published.", label);
     }
-    return errand_transact(errand, finish,
-                           arena_format(cx->arena, "The article is an unpublished draft in %s.", label));
+    return errand_transact(
+        errand, finish,
+        arena_format(cx->arena, "The article is an unpublished draft in %s.", label));
 }

@@ -1,4 +1,5 @@
-/* Looking for what we wrote on the public page: a cache or a page builder can hide a saved write. */
+/* Looking for what we wrote on the public page: a cache or a page builder can hide a saved write.
+ */
 #include "delivery/visibility.h"
 
 #include "base/buffer.h"
@@ -86,7 +87,8 @@ static bool choose_passages(struct errand *errand, const struct write *write, st
         if (old_text[i] == '\n')
             shared = i + 1;
     new_lines += shared;
-    for (int tried = 0; new_lines && tried < MOST_LINES_TRIED && sought->count < MOST_PASSAGES; tried++) {
+    for (int tried = 0; new_lines && tried < MOST_LINES_TRIED && sought->count < MOST_PASSAGES;
+         tried++) {
         const char *line = strsep(&new_lines, "\n");
 
         if (!strstr(old_text, line))
@@ -112,9 +114,9 @@ static bool is_on_public_page(struct errand *errand, const struct sought *sought
 {
     struct ctx *cx = errand->cx;
     const char *html;
-    bool is_shown = site_visit(cx, &errand->site, errand->dossier.change.live_url, &html) ==
-                        OUTCOME_DONE &&
-                    shows(cx, html, FORMAT_HTML, sought);
+    bool is_shown =
+        site_visit(cx, &errand->site, errand->dossier.change.live_url, &html) == OUTCOME_DONE &&
+        shows(cx, html, FORMAT_HTML, sought);
 
     (void)error_take(cx);
     return is_shown;
@@ -126,7 +128,8 @@ static bool was_replaced(struct errand *errand, const struct write *write,
 {
     struct page page;
     enum outcome outcome = errand_read_item(errand, &page);
-    const struct page_field *field = outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
+    const struct page_field *field =
+        outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
     bool replaced = outcome == OUTCOME_MISSING ||
                     (field && (page.status != PAGE_PUBLISHED ||
                                !shows(errand->cx, field->value, field->format, sought)));

@@ -70,8 +70,8 @@ bool writing_record_alongside(struct errand *errand, const char *field, const ch
     int64_t workspace_id = errand->session.workspace.id;
     struct write write;
 
-    if (!writing_intend(errand, WRITE_ALONGSIDE, NULL, &(struct page_field){ field, before }, stored,
-                        (struct span){ 0 }, &write))
+    if (!writing_intend(errand, WRITE_ALONGSIDE, NULL, &(struct page_field){ field, before },
+                        stored, (struct span){ 0 }, &write))
         return false;
     write.stored = write.sent;
     return store_write_settle(cx, workspace_id, &write) &&
@@ -115,8 +115,8 @@ static void find_rewritten_fields(struct ctx *cx, struct settling *settling)
 
         settling->rewritten[i] = new && !same(old->name, settling->landing.write.field) &&
                                  !same(old->value, new->value) &&
-                                 strlen(old->value) <= LARGEST_FIELD &&
-                                 reads_same(cx, old->value, new->value, old->format);
+                                 strlen(old->value) <= LARGEST_FIELD &&reads_same(
+                                                           cx, old->value, new->value, old->format);
     }
 }
 
@@ -228,8 +228,9 @@ static enum outcome put_edit_back(struct errand *errand, const struct settling *
                                     edit, &restored) != OUTCOME_DONE))
         return OUTCOME_UNKNOWN;
     return errand_transact(errand, drop_intent,
-                           &(struct dropping){ write, "Someone edited the page in the moment before "
-                                                      "our write. Their edit was restored." });
+                           &(struct dropping){ write,
+                                               "Someone edited the page in the moment before "
+                                               "our write. Their edit was restored." });
 }
 
 static enum outcome settle(struct errand *errand, struct settling *settling)
@@ -270,7 +271,8 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
     struct ctx *cx = errand->cx;
     const struct page_field *field = page_field(page, write->field);
     struct page stored;
-    struct settling settling = { { *write, &stored }, landed, page, field->format, field->value, value };
+    struct settling settling = { { *write, &stored }, landed,       page,
+                                 field->format,       field->value, value };
     enum outcome outcome;
 
     if (!shift_check(cx, errand->shift))
@@ -297,7 +299,8 @@ enum outcome writing_settle(struct errand *errand, const struct write *write, la
     struct page page;
     struct settling settling = { { *write, &page }, landed };
     enum outcome outcome = errand_read_item(errand, &page);
-    const struct page_field *field = outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
+    const struct page_field *field =
+        outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
 
     /* With the page or its field gone, nothing of ours is on the site. */
     if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && !field)) {

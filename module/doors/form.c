@@ -71,8 +71,9 @@ bool path_read(struct ctx *cx, const char *pattern, const char *path, struct jso
         size_t name_length = *pattern == '{' ? strcspn(pattern, "/") : 1;
         size_t length = *pattern == '{' ? strcspn(path, "/") : 1;
 
-        if (*pattern == '{' && !add(cx, object, arena_copy_n(cx->arena, pattern + 1, name_length - 2),
-                                    decode(cx->arena, path, length, '+')))
+        if (*pattern == '{' &&
+            !add(cx, object, arena_copy_n(cx->arena, pattern + 1, name_length - 2),
+                 decode(cx->arena, path, length, '+')))
             return false;
         pattern += name_length;
         path += length;

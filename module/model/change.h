@@ -157,9 +157,13 @@ enum event {
 #define EMIT(event) (1U << (event))
 
 /* Each list of names ends with NULL. */
-extern const char *const kind_names[], *const lifecycle_names[], *const waiting_for_names[],
-    *const format_names[], *const check_result_names[], *const undo_state_names[],
-    *const refusal_reason_names[], *const verdict_names[], *const event_names[];
+extern const char *const kind_names[],
+    *const lifecycle_names[], *const waiting_for_names[], *const format_names[],
+                                                              *const check_result_names[],
+                                                                  *const undo_state_names[],
+                                                                      *const refusal_reason_names[],
+                                                                          *const verdict_names[],
+                                                                              *const event_names[];
 
 /* The narrow row that lists read. Times are Unix times, 0 for none. */
 struct change {

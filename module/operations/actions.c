@@ -228,11 +228,11 @@ const struct operation op_mark_shipped = {
     .name = "mark_shipped",
     .summary = "Say that a paste item has been put live, and where.",
     .right = RIGHT_READ,
-    .fields = (const struct field[]){ CHANGE_ID_FIELD(struct action_input),
-                                      FIELD_URL(struct action_input, url, REQUIRED,
-                                                "Where it is live."),
-                                      VERSION_FIELD,
-                                      { 0 } },
+    .fields =
+        (const struct field[]){ CHANGE_ID_FIELD(struct action_input),
+                                FIELD_URL(struct action_input, url, REQUIRED, "Where it is live."),
+                                VERSION_FIELD,
+                                { 0 } },
     .input_size = sizeof(struct action_input),
     .run = mark_shipped,
 };

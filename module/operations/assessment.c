@@ -71,7 +71,7 @@ bool dossier_assess(struct dossier *dossier, const char *page)
     if (change->kind == KIND_ARTICLE &&
         !raise_for_claims(dossier, (struct replacement){ NULL, version->title, FORMAT_TEXT }))
         return false;
-    return raise_for_claims(dossier,
-                            (struct replacement){ version->before, version->draft, change->format }) &&
+    return raise_for_claims(
+               dossier, (struct replacement){ version->before, version->draft, change->format }) &&
            assess_in_page(dossier, page);
 }

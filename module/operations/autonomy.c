@@ -78,8 +78,9 @@ static bool cancel_window(struct ctx *cx, void *argument)
 static bool cancel_windows(struct call *call, enum lane lane, enum level level)
 {
     struct ctx *cx = call->cx;
-    const char *why = arena_format(
-        cx->arena, "Its window was cancelled, because its lane was lowered to %s.", level_names[level]);
+    const char *why =
+        arena_format(cx->arena, "Its window was cancelled, because its lane was lowered to %s.",
+                     level_names[level]);
     struct change_keys keys;
 
     if (!store_changes_on_window(cx, call->session.workspace.id, lane, &keys))
@@ -104,8 +105,8 @@ static bool set_level(struct call *call, const void *input)
     if (!call_lock(call) || !store_cap(cx, workspace, lane, &cap))
         return false;
     previous = workspace_level(workspace, lane);
-    if (!call_require(call, level > previous || in->daily_cap > cap.daily_cap ? RIGHT_OWN
-                                                                              : RIGHT_WRITE))
+    if (!call_require(call,
+                      level > previous || in->daily_cap > cap.daily_cap ? RIGHT_OWN : RIGHT_WRITE))
         return false;
     if (in->daily_cap != ABSENT)
         cap.daily_cap = in->daily_cap;

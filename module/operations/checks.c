@@ -73,7 +73,8 @@ static bool get_receipt(struct call *call, const void *input)
     if (!dossier_open(&dossier, call->cx, &call->session, in->change_id))
         return false;
     if (dossier.change.live_at == 0 && dossier.change.state != STATE_REVERTED)
-        return fail(call->cx, E_NOT_SHIPPED, "This change has not gone live, so it has no receipt.");
+        return fail(call->cx, E_NOT_SHIPPED,
+                    "This change has not gone live, so it has no receipt.");
     if (!store_checks(call->cx, call->session.workspace.id, &dossier.change, &checks))
         return false;
     view_receipt(&call->out, &dossier.change, &dossier.version, &checks);

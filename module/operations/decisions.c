@@ -30,28 +30,28 @@ static bool approve(struct decision *decision, const char *text)
 {
     struct dossier *dossier = &decision->dossier;
 
-    return change_approve(dossier,
-                          (struct step){ .text = text,
-                                         .events = dossier->version_is_new ? EMIT(EVENT_DRAFTED) : 0 });
+    return change_approve(
+        dossier,
+        (struct step){ .text = text, .events = dossier->version_is_new ? EMIT(EVENT_DRAFTED) : 0 });
 }
 
 bool decide_approve(struct decision *decision)
 {
     const struct change *change = &decision->dossier.change;
 
-    return approve(decision,
-                   arena_format(decision->call->cx->arena, "Approved version %" PRId64 "%s.",
-                                change->version,
-                                change->state == STATE_WINDOW ? ", to ship now" : ""));
+    return approve(decision, arena_format(decision->call->cx->arena,
+                                          "Approved version %" PRId64 "%s.", change->version,
+                                          change->state == STATE_WINDOW ? ", to ship now" : ""));
 }
 
 bool decide_edit(struct decision *decision)
 {
     if (!decision->dossier.version_is_new)
         return decide_approve(decision);
-    return approve(decision, arena_format(decision->call->cx->arena,
-                                          "Edited the draft, and approved it as version %" PRId64 ".",
-                                          decision->dossier.change.version));
+    return approve(decision,
+                   arena_format(decision->call->cx->arena,
+                                "Edited the draft, and approved it as version %" PRId64 ".",
+                                decision->dossier.change.version));
 }
 
 bool decide_retry(struct decision *decision)
@@ -92,10 +92,11 @@ bool decide_stop(struct decision *decision)
 
     if (reason != ABSENT)
         return refuse(decision, (enum refusal_reason)reason, in->note);
-    return refuse(decision, REFUSED_OTHER,
-                  in->note ? utf8_excerpt(arena, arena_format(arena, "%s\n%s", in->reason, in->note),
-                                          LONGEST_NOTE)
-                           : in->reason);
+    return refuse(
+        decision, REFUSED_OTHER,
+        in->note
+            ? utf8_excerpt(arena, arena_format(arena, "%s\n%s", in->reason, in->note), LONGEST_NOTE)
+            : in->reason);
 }
 
 bool decide_regenerate(struct decision *decision)
@@ -119,11 +120,10 @@ bool decide_mark_shipped(struct decision *decision)
     struct dossier *dossier = &decision->dossier;
 
     dossier->change.live_url = decision->in->url;
-    return change_move(dossier,
-                       (struct step){ .to = STATE_LIVE,
-                                      .text = arena_format(dossier->cx->arena,
-                                                           "Marked it as shipped, at %s",
-                                                           decision->in->url) });
+    return change_move(dossier, (struct step){ .to = STATE_LIVE,
+                                               .text = arena_format(dossier->cx->arena,
+                                                                    "Marked it as shipped, at %s",
+                                                                    decision->in->url) });
 }
 
 bool decide_undo(struct decision *decision)

@@ -42,8 +42,8 @@ void dossier_next_version(struct dossier *dossier)
     change->version = version->number;
     change->title = version->title;
     /* With no draft to tell two plans apart, their titles do. */
-    change->fingerprint = digest_of(
-        kind_names[change->kind], string_lower(dossier->cx->arena, target_field(target)),
-        target->path, target->ref, version->before, version->draft,
-        version->draft ? NULL : version->title);
+    change->fingerprint =
+        digest_of(kind_names[change->kind], string_lower(dossier->cx->arena, target_field(target)),
+                  target->path, target->ref, version->before, version->draft,
+                  version->draft ? NULL : version->title);
 }

@@ -6,12 +6,14 @@
 #include <string.h>
 
 const struct field target_fields[] = {
-    FIELD_URL(struct target, url, OPTIONAL, "The page's address, or where an article should appear."),
+    FIELD_URL(struct target, url, OPTIONAL,
+              "The page's address, or where an article should appear."),
     FIELD_TEXT(struct target, field, 100, OPTIONAL,
                "content (the default), title, excerpt, seo_title, seo_description, or a CMS "
                "field's own name."),
     FIELD_TEXT(struct target, path, 500, OPTIONAL, "A file in a repository."),
-    FIELD_TEXT(struct target, ref, 200, OPTIONAL, "A CMS item, where the URL does not identify it."),
+    FIELD_TEXT(struct target, ref, 200, OPTIONAL,
+               "A CMS item, where the URL does not identify it."),
     FIELD_EMAIL(struct target, to, OPTIONAL, "A pitch's recipient."),
     { 0 },
 };

@@ -43,9 +43,9 @@ struct filing {
 };
 
 /* The kinds up to the ones that only we make. */
-static const char *const filed_kinds[] = { "page_fix",       "rewrite", "article", "listing",
-                                           "profile_update", "answer",  "pitch",   "post",
-                                           NULL };
+static const char *const filed_kinds[] = { "page_fix", "rewrite",        "article",
+                                           "listing",  "profile_update", "answer",
+                                           "pitch",    "post",           NULL };
 
 static const struct field evidence_fields[] = {
     FIELD_TEXT(struct evidence, text, LONGEST_NOTE, OPTIONAL, "What you found."),
@@ -139,8 +139,9 @@ static bool check_connection(const struct dossier *dossier)
     if (!dossier->change.connection_id)
         return true;
     if (change_lane(&dossier->change) != LANE_OWN_SITE)
-        return fail_field(dossier->cx, E_INVALID, "connection_id",
-                          "A person puts this kind of change live, so it takes no `connection_id`.");
+        return fail_field(
+            dossier->cx, E_INVALID, "connection_id",
+            "A person puts this kind of change live, so it takes no `connection_id`.");
     return dossier_connection(dossier, &connection) &&
            (connection || fail_field(dossier->cx, E_NOT_FOUND, "connection_id",
                                      "There is no connection with that `connection_id`."));
@@ -148,8 +149,8 @@ static bool check_connection(const struct dossier *dossier)
 
 static bool check_run(const struct dossier *dossier)
 {
-    return !dossier->change.run_id || fail_field(dossier->cx, E_NOT_FOUND, "run_id",
-                                                 "There is no run with that `run_id`.");
+    return !dossier->change.run_id ||
+           fail_field(dossier->cx, E_NOT_FOUND, "run_id", "There is no run with that `run_id`.");
 }
 
 /* From what is in hand: filing is the busiest write, and this saves it a round trip. */
@@ -177,13 +178,14 @@ static bool file_change(struct call *call, const void *input)
     struct target_survey survey;
     const char *twin = NULL;
 
-    dossier.change = (struct change){ .id = crypto_random_id(cx->arena, "chg_"),
-                                      .kind = (enum kind)in->kind,
-                                      .risk = in->class == ABSENT ? RISK_CLAIM : (enum risk)in->class,
-                                      .connection_id = in->connection_id,
-                                      .run_id = in->run_id,
-                                      .filer_id = session->actor.id,
-                                      .created_at = cx->now };
+    dossier.change =
+        (struct change){ .id = crypto_random_id(cx->arena, "chg_"),
+                         .kind = (enum kind)in->kind,
+                         .risk = in->class == ABSENT ? RISK_CLAIM : (enum risk)in->class,
+                         .connection_id = in->connection_id,
+                         .run_id = in->run_id,
+                         .filer_id = session->actor.id,
+                         .created_at = cx->now };
     if (!take_evidence(&dossier, in->evidence) || !take_spend(&dossier, in->spend) ||
         !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
         !call_lock(call) || !dossier_confirm(&dossier) || !check_connection(&dossier) ||

@@ -84,9 +84,9 @@ static bool turn_back(struct dossier *dossier, struct gate gate, bool has_connec
 
 static void give_yes(struct dossier *dossier)
 {
-    static const enum yes yeses[] = { [ACTOR_SYSTEM] = YES_WINDOW,
-                                      [ACTOR_PERSON] = YES_PERSON,
-                                      [ACTOR_ASSISTANT] = YES_ASSISTANT };
+    static const enum yes yeses[] = {
+        [ACTOR_SYSTEM] = YES_WINDOW, [ACTOR_PERSON] = YES_PERSON, [ACTOR_ASSISTANT] = YES_ASSISTANT
+    };
     const struct actor *actor = &dossier->session->actor;
     struct change *change = &dossier->change;
 
@@ -124,9 +124,9 @@ static bool wait_for_hold(struct dossier *dossier)
         return change_save(dossier);
     if (change_has(&dossier->change, FLAG_STOP_LOST))
         return change_ask_again(dossier, "The hold was set before it could be written.");
-    return change_move(dossier,
-                       (struct step){ .to = STATE_QUEUED,
-                                      .text = "Back in the queue, because the workspace is on hold." });
+    return change_move(
+        dossier, (struct step){ .to = STATE_QUEUED,
+                                .text = "Back in the queue, because the workspace is on hold." });
 }
 
 bool change_gate(struct dossier *dossier, const char *page, bool has_connection,

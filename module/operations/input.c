@@ -33,9 +33,10 @@ static const char *place_name(struct arena *arena, const struct place *place)
                         utf8_excerpt(arena, place->name, 100));
 }
 
-__attribute__((format(printf, 4, 5))) static bool
-refuse(struct reader *reader, enum error_code code, const struct place *place, const char *format,
-       ...)
+__attribute__((format(printf, 4, 5))) static bool refuse(struct reader *reader,
+                                                         enum error_code code,
+                                                         const struct place *place,
+                                                         const char *format, ...)
 {
     struct ctx *cx = reader->cx;
     const char *name = place_name(cx->arena, place);
@@ -112,8 +113,8 @@ static bool check_shape(struct reader *reader, const struct field *field, const 
         return refuse(reader, E_TOO_LARGE, place, "is larger than the limit of %" PRId64 " MiB",
                       field->most >> 20);
     if (size > (size_t)field->most && (counts_bytes || utf8_count(text) > (size_t)field->most))
-        return refuse(reader, E_INVALID, place, "is longer than the limit of %" PRId64 " characters",
-                      field->most);
+        return refuse(reader, E_INVALID, place,
+                      "is longer than the limit of %" PRId64 " characters", field->most);
     if (field->type == FIELD_TYPE_URL && !url_is_valid(reader->cx->arena, text))
         return refuse(reader, E_INVALID, place,
                       "must be an http or https URL, with no user name or password in it");

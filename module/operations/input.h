@@ -57,7 +57,9 @@ struct input_list {
 /* The member has the field's name, and must have the type that the field reads into. */
 #define FIELD(owner, member, c_type, field_type, presence, description, ...) \
     { \
-        #member, field_type, _Generic(((owner *)0)->member, c_type : offsetof(owner, member)), \
+#member, field_type, \
+            _Generic(((owner *)0)->member, c_type \
+                     : offsetof(owner, member)), \
             presence, description, __VA_ARGS__ \
     }
 #define FIELD_STRING(owner, member, ...) FIELD(owner, member, const char *, __VA_ARGS__)
@@ -98,8 +100,10 @@ struct input_list {
 #define ITEM_TEXT(longest) \
     (&(const struct field){ .type = FIELD_TYPE_TEXT, .presence = REQUIRED, .most = (longest) })
 #define ITEM_OBJECT(inner, inner_fields) \
-    (&(const struct field){ .type = FIELD_TYPE_OBJECT, .presence = REQUIRED, \
-                            .fields = (inner_fields), .size = sizeof(inner) })
+    (&(const struct field){ .type = FIELD_TYPE_OBJECT, \
+                            .presence = REQUIRED, \
+                            .fields = (inner_fields), \
+                            .size = sizeof(inner) })
 
 /* Fills `into` from the object `input`, or fails naming the field. With `all_strings`, as from a
  * query or a form, numbers and booleans may be spelt as strings. */

@@ -126,8 +126,8 @@ static bool record(struct dossier *dossier, struct refusal refusal)
 
 bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note)
 {
-    return record(dossier,
-                  (struct refusal){ .draft_key = draft_key(dossier), .reason = reason, .note = note });
+    return record(dossier, (struct refusal){
+                               .draft_key = draft_key(dossier), .reason = reason, .note = note });
 }
 
 bool refusal_record_undo(struct dossier *dossier)

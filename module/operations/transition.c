@@ -154,8 +154,7 @@ bool change_send_back(struct dossier *dossier, const char *why)
 
 bool change_ask_again(struct dossier *dossier, const char *why)
 {
-    return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
-                                               .text = why,
-                                               .reason = why,
-                                               .sent_back = true });
+    return change_move(
+        dossier,
+        (struct step){ .to = STATE_NEEDS_YES, .text = why, .reason = why, .sent_back = true });
 }

@@ -100,8 +100,8 @@ static bool work_next_job(struct ctx *cx, void *argument)
         back_off(cx, turn, &job, clock_elapsed_us() - began);
     } else {
         ending.is_finished = shift.come_back_at == 0;
-        job = (struct job){ job.workspace_id, job.kind, job.subject, job.channel, job.generation,
-                            shift.come_back_at };
+        job = (struct job){ job.workspace_id, job.kind,       job.subject,
+                            job.channel,      job.generation, shift.come_back_at };
     }
     return db_attempt(cx, end_shift, &ending);
 }

@@ -11,9 +11,10 @@
      IN(STATE_REVERTED))
 #define ANY_STATE (~0U)
 
-const char *const action_names[] = { "approve", "edit",         "decline", "stop",     "ship_now",
-                                     "regenerate", "retry", "mark_shipped", "undo",    "withdraw",
-                                     "dismiss", "reopen",       NULL };
+const char *const action_names[] = { "approve",  "edit",       "decline", "stop",
+                                     "ship_now", "regenerate", "retry",   "mark_shipped",
+                                     "undo",     "withdraw",   "dismiss", "reopen",
+                                     NULL };
 
 enum who {
     WHO_WRITES,   /* RIGHT_WRITE */
@@ -127,7 +128,8 @@ static struct denial may_touch_draft(const struct session *session, enum action 
                                      const struct change *change)
 {
     if (change->kind == KIND_BUNDLE || change->kind == KIND_PROPOSAL)
-        return DENY(E_INVALID_STATE, "Sets and proposals are never revised, edited or regenerated.");
+        return DENY(E_INVALID_STATE,
+                    "Sets and proposals are never revised, edited or regenerated.");
     if (change->state == STATE_PASTE && !actor_is_person(&session->actor))
         return DENY(E_INVALID_STATE,
                     "A person may be pasting this draft, so it is frozen. File a new change.");

@@ -1,4 +1,4 @@
-EXTRA_PROGRAMS += slipway.fcgi
+bin_PROGRAMS += slipway.fcgi
 slipway_fcgi_SOURCES = module/responder/main.c
 slipway_fcgi_SOURCES += module/responder/listener.c module/responder/listener.h
 slipway_fcgi_SOURCES += module/responder/pool.c module/responder/pool.h

@@ -6,8 +6,9 @@
 /* One statement for each index that can lead. The first placeholder after the caller's is the
  * leading column's; the other filters then only narrow its rows. */
 #define LIST_BY(index, leading) \
-    "SELECT " CALLER_COLUMNS ", " SHOWN_NAMES FROM_CALLER " JOIN slipway_changes c FORCE INDEX (" index \
-    ") ON c.workspace_id = w.id" WHERE_CALLER " AND " leading " AND c.number < ?" \
+    "SELECT " CALLER_COLUMNS ", " SHOWN_NAMES FROM_CALLER \
+    " JOIN slipway_changes c FORCE INDEX (" index ") ON c.workspace_id = w.id" WHERE_CALLER \
+    " AND " leading " AND c.number < ?" \
     " AND (? < 0 OR c.lifecycle = ?) AND (? < 0 OR c.waiting_for = ?)" \
     " AND (? < 0 OR c.lane = ?) AND (? < 0 OR c.kind = ?) AND (? IS NULL OR c.run_id = ?)" \
     " ORDER BY c.number DESC LIMIT ?"
@@ -51,9 +52,10 @@ bool store_changes(struct ctx *cx, struct caller *caller, const struct change_fi
 
     if (!db_rows(cx, &list, plan.sql,
                  ARGS(CALLER_ARGS(cx, caller), plan.leading, arg_integer(before),
-                      TWICE(arg_integer(filter->lifecycle)), TWICE(arg_integer(filter->waiting_for)),
-                      TWICE(arg_integer(filter->lane)), TWICE(arg_integer(filter->kind)),
-                      TWICE(arg_text(filter->run_id)), arg_integer(limit)),
+                      TWICE(arg_integer(filter->lifecycle)),
+                      TWICE(arg_integer(filter->waiting_for)), TWICE(arg_integer(filter->lane)),
+                      TWICE(arg_integer(filter->kind)), TWICE(arg_text(filter->run_id)),
+                      arg_integer(limit)),
                  COLS(CALLER_COLS(caller->session), SHOWN_COLS)))
         return false;
     caller->found = list.count > 0;
@@ -113,7 +115,6 @@ bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
     detail->version = rows[0].version;
     detail->timeline = timeline;
     detail->timeline_length = list.count;
-    return !rows[0].has_overlaps ||
-           store_overlaps(cx, caller->session->workspace.id, change, &detail->overlaps,
-                          &detail->overlap_count);
+    return !rows[0].has_overlaps || store_overlaps(cx, caller->session->workspace.id, change,
+                                                   &detail->overlaps, &detail->overlap_count);
 }

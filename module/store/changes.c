@@ -32,9 +32,9 @@ static bool read_change(struct ctx *cx, const char *sql, const struct db_arg *ar
 {
     bool found;
 
-    return db_row(cx, &found, sql, args,
-                  COLS(SHOWN_COLS WORKING_COLUMNS(AS_CHANGE_COL)
-                           VERSION_COLUMNS(AS_VERSION_COL))) &&
+    return db_row(
+               cx, &found, sql, args,
+               COLS(SHOWN_COLS WORKING_COLUMNS(AS_CHANGE_COL) VERSION_COLUMNS(AS_VERSION_COL))) &&
            (found || fail(cx, E_NOT_FOUND, "There is no such change."));
 }
 
@@ -55,11 +55,10 @@ bool store_change_by_number(struct ctx *cx, int64_t workspace_id, int64_t number
 bool store_change_is_current(struct ctx *cx, int64_t workspace_id, const struct change *change,
                              bool *is_current)
 {
-    return db_row(cx, NULL,
-                  "SELECT saves = ? FROM slipway_changes WHERE workspace_id = ? AND number = ?",
-                  ARGS(arg_integer(change->saves), arg_integer(workspace_id),
-                       arg_integer(change->number)),
-                  COLS(col_integer(is_current)));
+    return db_row(
+        cx, NULL, "SELECT saves = ? FROM slipway_changes WHERE workspace_id = ? AND number = ?",
+        ARGS(arg_integer(change->saves), arg_integer(workspace_id), arg_integer(change->number)),
+        COLS(col_integer(is_current)));
 }
 
 bool store_change_add(struct ctx *cx, int64_t workspace_id, const struct change *change)

@@ -105,9 +105,9 @@ bool store_lease_renew(struct ctx *cx, const struct lease *lease, bool *held)
 
 bool store_lease_release(struct ctx *cx, const struct lease *lease, int64_t rest_until)
 {
-    return db_run(cx,
-                  "UPDATE slipway_leases SET holder = NULL, taken_until = ?"
-                  " WHERE channel = ? AND holder = ?",
-                  ARGS(arg_integer(rest_until), arg_text(lease->channel),
-                       arg_integer(lease->holder)));
+    return db_run(
+        cx,
+        "UPDATE slipway_leases SET holder = NULL, taken_until = ?"
+        " WHERE channel = ? AND holder = ?",
+        ARGS(arg_integer(rest_until), arg_text(lease->channel), arg_integer(lease->holder)));
 }

@@ -12,12 +12,12 @@ bool store_replay_find(struct ctx *cx, struct replay *replay, bool *found)
     struct db_list parts = DB_LIST_OF(part);
     struct buffer answer = { .arena = cx->arena };
 
-    if (!db_rows(cx, &parts,
-                 "SELECT request, status, answer FROM slipway_replays"
-                 " WHERE actor_id = ? AND key_digest = ? AND expires_at > ? ORDER BY part",
-                 ARGS(arg_integer(replay->actor_id), arg_digest(replay->key), arg_integer(cx->now)),
-                 COLS(col_digest(&replay->request), col_integer(&replay->status),
-                      col_bytes(&part))))
+    if (!db_rows(
+            cx, &parts,
+            "SELECT request, status, answer FROM slipway_replays"
+            " WHERE actor_id = ? AND key_digest = ? AND expires_at > ? ORDER BY part",
+            ARGS(arg_integer(replay->actor_id), arg_digest(replay->key), arg_integer(cx->now)),
+            COLS(col_digest(&replay->request), col_integer(&replay->status), col_bytes(&part))))
         return false;
     for (size_t i = 0; i < parts.count; i++) {
         part = ((const struct bytes *)parts.items)[i];

@@ -5,10 +5,10 @@
 static bool find_item(struct ctx *cx, int64_t workspace_id, struct digest address_key,
                       struct digest *item_key, bool *found)
 {
-    return db_row(cx, found,
-                  "SELECT item_key FROM slipway_addresses WHERE workspace_id = ? AND address_key = ?",
-                  ARGS(arg_integer(workspace_id), arg_digest(address_key)),
-                  COLS(col_digest(item_key)));
+    return db_row(
+        cx, found,
+        "SELECT item_key FROM slipway_addresses WHERE workspace_id = ? AND address_key = ?",
+        ARGS(arg_integer(workspace_id), arg_digest(address_key)), COLS(col_digest(item_key)));
 }
 
 bool store_target_survey(struct ctx *cx, int64_t workspace_id, const struct target *target,
@@ -137,8 +137,8 @@ bool store_refusals(struct ctx *cx, int64_t workspace_id, const struct change *c
                  "SELECT r.change_number, r.draft_key, r.reason, r.note, r.by_person, r.created_at,"
                  " c.id, COALESCE(c.target_field, 'content'), IF(c.flags & ?, NULL, v.replaced)"
                  " FROM slipway_refusals r FORCE INDEX (by_target) STRAIGHT_JOIN slipway_changes c"
-                 " ON c.workspace_id = r.workspace_id AND c.number = r.change_number"
-                 JOIN_CURRENT_VERSION
+                 " ON c.workspace_id = r.workspace_id AND c.number = "
+                 "r.change_number" JOIN_CURRENT_VERSION
                  " WHERE r.workspace_id = ? AND r.target_key = ? AND r.change_number <> ?"
                  " AND (r.draft_key = ? OR (r.by_person AND r.created_at > ?))",
                  ARGS(arg_integer(FLAG_WHOLE_FIELD), arg_integer(workspace_id),

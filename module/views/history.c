@@ -82,9 +82,9 @@ void view_check(struct buffer *out, const struct change *change, const struct ch
 void view_receipt(struct buffer *out, const struct change *change, const struct version *version,
                   const struct change_checks *checks)
 {
-    static const enum actor_type approvers[] = { [YES_WINDOW] = ACTOR_SYSTEM,
-                                                 [YES_ASSISTANT] = ACTOR_ASSISTANT,
-                                                 [YES_PERSON] = ACTOR_PERSON };
+    static const enum actor_type approvers[] = {
+        [YES_WINDOW] = ACTOR_SYSTEM, [YES_ASSISTANT] = ACTOR_ASSISTANT, [YES_PERSON] = ACTOR_PERSON
+    };
     bool reverted = change->state == STATE_REVERTED;
 
     put_object(out, NULL);
