@@ -8,3 +8,6 @@ libslipway_a_SOURCES += module/delivery/undo.c module/delivery/undo.h
 libslipway_a_SOURCES += module/delivery/visibility.c module/delivery/visibility.h
 libslipway_a_SOURCES += module/delivery/writing.c module/delivery/writing.h
 libslipway_a_SOURCES += module/delivery/ship_article.c module/delivery/ship_field.c
+libslipway_a_SOURCES += module/delivery/connections.c module/delivery/connections.h
+libslipway_a_SOURCES += module/delivery/live.c module/delivery/live.h
+libslipway_a_SOURCES += module/delivery/pages.c module/delivery/pages.h

@@ -321,11 +321,14 @@ static const char *id_in_query(struct arena *arena, const char *url)
     return id ? id : url_parameter(arena, parts.query, "p");
 }
 
+/* A draft may have the address of an item that is live, and then the live one is meant. */
 static enum outcome find_by_url(struct ctx *cx, const struct site *site, const char *url,
                                 struct page *page)
 {
     const char *slug = wordpress_slug(cx->arena, site, url);
     const char *id = slug ? NULL : id_in_query(cx->arena, url);
+    struct page unpublished = { 0 };
+    enum outcome outcome;
 
     if (!path_on_site(cx->arena, site, url))
         return service_say(cx, OUTCOME_MISSING, "%s is not on the connection's site, %s.", url,
@@ -333,13 +336,19 @@ static enum outcome find_by_url(struct ctx *cx, const struct site *site, const c
     if (id)
         return find_by_ref(cx, site, id, page);
     for (size_t i = 0; slug && i < usual_types.count; i++) {
-        enum outcome outcome = find_by_slug(cx, site, usual_types.items[i].collection, slug,
-                                            url_address(cx->arena, url), page);
-
-        if (outcome != OUTCOME_MISSING)
+        outcome = find_by_slug(cx, site, usual_types.items[i].collection, slug,
+                               url_address(cx->arena, url), page);
+        if (outcome == OUTCOME_DONE && page->status != PAGE_PUBLISHED)
+            unpublished = *page;
+        else if (outcome != OUTCOME_MISSING)
             return outcome;
     }
-    return find_by_visit(cx, site, url, page);
+    outcome = find_by_visit(cx, site, url, page);
+    if (outcome != OUTCOME_MISSING || !unpublished.ref)
+        return outcome;
+    error_take(cx);
+    *page = unpublished;
+    return OUTCOME_DONE;
 }
 
 enum outcome wordpress_find(struct ctx *cx, const struct site *site, const struct target *target,

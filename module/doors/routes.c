@@ -1,5 +1,7 @@
 #include "doors/routes.h"
 
+#include "delivery/connections.h"
+#include "delivery/pages.h"
 #include "operations/autonomy.h"
 #include "operations/changes.h"
 #include "operations/health.h"
@@ -23,6 +25,14 @@ const struct route routes[] = {
     { "PUT", "/v1/autonomy/{lane}", &op_set_level },
     { "GET", "/v1/workspace", &op_get_workspace },
     { "PATCH", "/v1/workspace", &op_update_workspace },
+
+    { "GET", "/v1/pages", &op_read_page },
+    { "GET", "/v1/connections", &op_list_connections },
+    { "POST", "/v1/connections", &op_add_connection },
+    { "GET", "/v1/connections/{connection_id}", &op_get_connection },
+    { "PATCH", "/v1/connections/{connection_id}", &op_update_connection },
+    { "DELETE", "/v1/connections/{connection_id}", &op_delete_connection },
+    { "POST", "/v1/connections/{connection_id}/check", &op_check_connection },
 
     { "GET", "/healthz", &op_health },
     { 0 },

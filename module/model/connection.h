@@ -14,6 +14,8 @@ enum connection_type {
 };
 
 extern const char *const connection_type_names[];
+/* Indexed by articles_as_drafts. */
+extern const char *const connection_articles_names[];
 
 struct connection {
     int64_t workspace_id;

@@ -16,3 +16,4 @@ libslipway_a_SOURCES += module/store/upkeep.c module/store/upkeep.h
 libslipway_a_SOURCES += module/store/workspaces.c module/store/workspaces.h
 libslipway_a_SOURCES += module/store/writes.c module/store/writes.h
 libslipway_a_SOURCES += module/store/change_columns.h
+libslipway_a_SOURCES += module/store/live_slots.c module/store/live_slots.h

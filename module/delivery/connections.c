@@ -1,0 +1,248 @@
+#include "delivery/connections.h"
+
+#include "base/strings.h"
+#include "delivery/live.h"
+#include "operations/paging.h"
+#include "store/changes.h"
+#include "store/connections.h"
+#include "views/connection.h"
+
+enum {
+    LONGEST_USERNAME = 254,
+    LONGEST_SECRET = 4000,
+};
+
+struct connection_input {
+    const char *connection_id;
+    int type;
+    const char *site_url;
+    const char *api_url;
+    const char *username;
+    const char *secret;
+    int articles;
+};
+
+#define ID_FIELD FIELD_ID(struct connection_input, connection_id, REQUIRED, "The connection.")
+#define SETTING_FIELDS(presence) \
+    FIELD_CHOICE(struct connection_input, type, connection_type_names, presence, "The service."), \
+        FIELD_URL(struct connection_input, site_url, presence, "The site's home page."), \
+        FIELD_URL(struct connection_input, api_url, OPTIONAL, \
+                  "The API's base URL with its path, if it is not the usual one."), \
+        FIELD_TEXT(struct connection_input, username, LONGEST_USERNAME, presence, \
+                   "The WordPress user: an Editor or Administrator."), \
+        FIELD_TEXT(struct connection_input, secret, LONGEST_SECRET, presence, \
+                   "That user's application password. It is never read back."), \
+        FIELD_CHOICE(struct connection_input, articles, connection_articles_names, OPTIONAL, \
+                     "Whether an approved article is published, or left as a draft in the CMS.")
+
+static const struct field id_fields[] = { ID_FIELD, { 0 } };
+
+static bool answer(struct call *call, const struct connection *connection)
+{
+    view_connection(&call->out, connection);
+    return true;
+}
+
+static bool read_named(struct call *call, const struct connection_input *in,
+                       struct connection *connection)
+{
+    return store_connection(call->cx, call->session.workspace.id, in->connection_id, connection);
+}
+
+static bool apply_input(struct ctx *cx, const struct connection_input *in,
+                        struct connection *connection)
+{
+    if (in->site_url && strpbrk(in->site_url, "?#"))
+        return fail_field(cx, E_INVALID, "site_url",
+                          "`site_url` is the site's home page, with no query or fragment.");
+    if (in->site_url)
+        connection->site_url = in->site_url;
+    /* Naming the site itself is the way back to the usual API. */
+    if (in->api_url)
+        connection->api_url = string_equal(in->api_url, connection->site_url) ? NULL : in->api_url;
+    if (in->username)
+        connection->username = in->username;
+    if (in->articles != ABSENT)
+        connection->articles_as_drafts = in->articles;
+    connection->updated_at = cx->now;
+    return !in->secret || key_file_seal(cx, connection->id, in->secret, &connection->sealed_secret);
+}
+
+static bool check_with_service(struct ctx *cx, const struct connection *connection)
+{
+    enum outcome outcome;
+    struct site site;
+    int64_t slot;
+
+    if (!site_open(cx, connection, 0, &site) || !live_open(cx, &site, &slot))
+        return false;
+    outcome = destination_for(connection)->check(cx, &site);
+    live_close(cx, slot);
+    if (outcome != OUTCOME_DONE)
+        cx->error.code = E_CONNECTION_FAILED;
+    return outcome == OUTCOME_DONE;
+}
+
+static bool list_connections(struct call *call, const void *input)
+{
+    const struct paging_input *in = input;
+    struct connections all;
+    struct paging paging;
+    size_t shown;
+
+    if (!paging_read(call, in->limit, in->cursor, &paging) ||
+        !store_connections(call->cx, call->session.workspace.id, &all))
+        return false;
+    while (all.count > 0 && all.items[all.count - 1].number >= paging.position)
+        all.count--;
+    shown = paging_begin(call, &paging, all.count);
+    for (size_t i = 1; i <= shown; i++)
+        view_connection(&call->out, &all.items[all.count - i]);
+    return paging_end(call, &paging, all.count,
+                      shown > 0 ? all.items[all.count - shown].number : 0);
+}
+
+const struct operation op_list_connections = {
+    .name = "list_connections",
+    .summary = "List the sites and services that the workspace ships to.",
+    .right = RIGHT_OWN,
+    .fields = paging_fields,
+    .input_size = sizeof(struct paging_input),
+    .run = list_connections,
+};
+
+static bool has_room(struct call *call)
+{
+    struct connections all;
+
+    return store_connections(call->cx, call->session.workspace.id, &all) &&
+           (all.count < MOST_CONNECTIONS ||
+            fail(call->cx, E_TOO_LARGE, "A workspace has at most %d connections. Delete one first.",
+                 MOST_CONNECTIONS));
+}
+
+static bool add_connection(struct call *call, const void *input)
+{
+    const struct connection_input *in = input;
+    struct ctx *cx = call->cx;
+    struct connection connection = { .workspace_id = call->session.workspace.id,
+                                     .id = crypto_random_id(cx->arena, "con_"),
+                                     .type = (enum connection_type)in->type,
+                                     .created_at = cx->now };
+
+    if (!apply_input(cx, in, &connection) || !has_room(call) ||
+        !check_with_service(cx, &connection))
+        return false;
+    return call_lock(call) && has_room(call) && store_connection_add(cx, &connection) &&
+           store_changes_wake(cx, connection.workspace_id) && answer(call, &connection);
+}
+
+const struct operation op_add_connection = {
+    .name = "add_connection",
+    .summary = "Connect a site. It is saved only if its service accepts it.",
+    .right = RIGHT_OWN,
+    .fields = (const struct field[]){ SETTING_FIELDS(REQUIRED), { 0 } },
+    .input_size = sizeof(struct connection_input),
+    .status = 201,
+    .run = add_connection,
+};
+
+static bool get_connection(struct call *call, const void *input)
+{
+    struct connection connection;
+
+    return read_named(call, input, &connection) && answer(call, &connection);
+}
+
+const struct operation op_get_connection = {
+    .name = "get_connection",
+    .summary = "Read a connection, without its secret.",
+    .right = RIGHT_OWN,
+    .fields = id_fields,
+    .input_size = sizeof(struct connection_input),
+    .run = get_connection,
+};
+
+static bool same_addresses(const struct connection *a, const struct connection *b)
+{
+    return string_equal(a->site_url, b->site_url) && string_equal(a->api_url, b->api_url);
+}
+
+static bool same_settings(const struct connection *a, const struct connection *b)
+{
+    return same_addresses(a, b) && string_equal(a->username, b->username) &&
+           a->articles_as_drafts == b->articles_as_drafts &&
+           a->sealed_secret.length == b->sealed_secret.length &&
+           memcmp(a->sealed_secret.data, b->sealed_secret.data, a->sealed_secret.length) == 0;
+}
+
+static bool update_connection(struct call *call, const void *input)
+{
+    const struct connection_input *in = input;
+    struct ctx *cx = call->cx;
+    struct connection before;
+    struct connection after;
+    struct connection locked;
+
+    if (!read_named(call, in, &before))
+        return false;
+    if (in->type != ABSENT && in->type != (int)before.type)
+        return fail_field(cx, E_INVALID, "type", "`type` cannot change. Add another connection.");
+    after = before;
+    if (!apply_input(cx, in, &after))
+        return false;
+    /* Or an owner could read the secret by having it sent to a server of their own. */
+    if (!in->secret && !same_addresses(&before, &after))
+        return fail_field(cx, E_INVALID, "secret",
+                          "Changing `site_url` or `api_url` needs `secret` again.");
+    if (!check_with_service(cx, &after) || !call_lock(call) || !read_named(call, in, &locked))
+        return false;
+    if (!same_settings(&before, &locked))
+        return fail(cx, E_RERUN, "Someone else is changing this connection. Try again.");
+    return store_connection_update(cx, &after) && store_changes_wake(cx, after.workspace_id) &&
+           answer(call, &after);
+}
+
+const struct operation op_update_connection = {
+    .name = "update_connection",
+    .summary = "Change a connection. It is saved only if its service accepts it.",
+    .right = RIGHT_OWN,
+    .fields = (const struct field[]){ ID_FIELD, SETTING_FIELDS(OPTIONAL), { 0 } },
+    .input_size = sizeof(struct connection_input),
+    .run = update_connection,
+};
+
+static bool delete_connection(struct call *call, const void *input)
+{
+    struct connection connection;
+
+    return call_lock(call) && read_named(call, input, &connection) &&
+           store_connection_delete(call->cx, &connection) &&
+           store_changes_wake(call->cx, connection.workspace_id) && answer(call, &connection);
+}
+
+const struct operation op_delete_connection = {
+    .name = "delete_connection",
+    .summary = "Delete a connection and its secret. The site is left as it is.",
+    .right = RIGHT_OWN,
+    .fields = id_fields,
+    .input_size = sizeof(struct connection_input),
+    .run = delete_connection,
+};
+
+static bool check_connection(struct call *call, const void *input)
+{
+    struct connection connection;
+
+    return read_named(call, input, &connection) && check_with_service(call->cx, &connection) &&
+           answer(call, &connection);
+}
+
+const struct operation op_check_connection = {
+    .name = "check_connection",
+    .summary = "Ask a connection's service whether it still accepts it.",
+    .right = RIGHT_OWN,
+    .fields = id_fields,
+    .input_size = sizeof(struct connection_input),
+    .run = check_connection,
+};

@@ -1,0 +1,41 @@
+#include "views/connection.h"
+
+#include "base/json_writer.h"
+#include "model/change.h"
+
+void view_connection(struct buffer *out, const struct connection *connection)
+{
+    put_object(out, NULL);
+    put_text(out, "id", connection->id);
+    put_text(out, "type", connection_type_names[connection->type]);
+    put_text(out, "site_url", connection->site_url);
+    put_text(out, "api_url", connection->api_url);
+    put_text(out, "username", connection->username);
+    put_text(out, "articles", connection_articles_names[connection->articles_as_drafts]);
+    put_time(out, "created_at", connection->created_at);
+    put_time(out, "updated_at", connection->updated_at);
+    end_object(out);
+}
+
+void view_page(struct buffer *out, const struct connection *connection, const struct page *page,
+               const char *snapshot_id)
+{
+    put_object(out, NULL);
+    put_text(out, "snapshot_id", snapshot_id);
+    put_text(out, "connection_id", connection->id);
+    put_text(out, "ref", page->ref);
+    put_text(out, "url", page->url);
+    put_object(out, "fields");
+    for (size_t i = 0; i < page->field_count; i++) {
+        const struct page_field *field = &page->fields[i];
+
+        put_name(out, field->name);
+        put_object(out, NULL);
+        put_text(out, "value", field->value);
+        put_text(out, "format", format_names[field->format]);
+        put_boolean(out, "writable", field->writable);
+        end_object(out);
+    }
+    end_object(out);
+    end_object(out);
+}

@@ -1,0 +1,14 @@
+/* Connections and their sites' pages as JSON. */
+#ifndef SLIPWAY_VIEWS_CONNECTION_H
+#define SLIPWAY_VIEWS_CONNECTION_H
+
+#include "base/buffer.h"
+#include "model/connection.h"
+#include "model/page.h"
+
+/* Never with its secret. */
+void view_connection(struct buffer *out, const struct connection *connection);
+void view_page(struct buffer *out, const struct connection *connection, const struct page *page,
+               const char *snapshot_id);
+
+#endif
