@@ -195,6 +195,9 @@ struct change {
     enum undo_state undo;
     const char *undo_reason;
     const char *undo_step;
+    int64_t pull_number; /* of the pull request that holds it; 0 for none */
+    const char *pull_url;
+    const char *undo_url; /* of the pull request that reverts it */
     int64_t filer_id;
     int64_t created_at;
     int64_t updated_at;

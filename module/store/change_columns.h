@@ -39,6 +39,9 @@
     X(undo_state, undo, optional) \
     X(undo_reason, undo_reason, text) \
     X(undo_step, undo_step, text) \
+    X(pull_number, pull_number, optional) \
+    X(pull_url, pull_url, text) \
+    X(undo_url, undo_url, text) \
     X(filer_id, filer_id, integer) \
     X(created_at, created_at, integer) \
     X(updated_at, updated_at, integer)

@@ -39,6 +39,18 @@ static void view_spend(struct buffer *out, const struct change *change)
     end_object(out);
 }
 
+static void view_pull_request(struct buffer *out, const struct change *change)
+{
+    if (change->pull_number == 0) {
+        put_null(out, "pull_request");
+        return;
+    }
+    put_object(out, "pull_request");
+    put_integer(out, "number", change->pull_number);
+    put_text(out, "url", change->pull_url);
+    end_object(out);
+}
+
 static void view_undo(struct buffer *out, struct undo_view undo)
 {
     put_object(out, "undo");
@@ -46,7 +58,7 @@ static void view_undo(struct buffer *out, struct undo_view undo)
     put_text(out, "sentence", undo.sentence);
     put_text(out, "step", undo.step);
     put_time(out, "until", undo.until);
-    put_null(out, "url");
+    put_text(out, "url", undo.url);
     end_object(out);
 }
 
@@ -98,7 +110,7 @@ static void view_row_members(struct ctx *cx, struct buffer *out, const struct se
     end_object(out);
     put_text(out, "regenerate_note", change->regenerate_note);
     put_text(out, "live_url", change->live_url);
-    put_null(out, "pull_request");
+    view_pull_request(out, change);
     view_undo(out, change_undo(cx, &session->workspace, change));
     put_time(out, "created_at", change->created_at);
     put_time(out, "updated_at", change->updated_at);

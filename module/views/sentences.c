@@ -95,7 +95,8 @@ struct undo_view change_undo(struct ctx *cx, const struct workspace *workspace,
                              const struct change *change)
 {
     struct undo_view undo = { .state = policy_undo_state(change, cx->now),
-                              .until = change->written_at ? change->written_at + UNDO_WINDOW : 0 };
+                              .until = change->written_at ? change->written_at + UNDO_WINDOW : 0,
+                              .url = change->undo_url };
 
     switch (undo.state) {
     case UNDO_AVAILABLE:

@@ -9,6 +9,7 @@ struct undo_view {
     const char *sentence;
     const char *step; /* what a person can do by hand, if anything */
     int64_t until;
+    const char *url; /* the pull request that reverts it */
 };
 
 const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
