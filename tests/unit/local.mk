@@ -24,6 +24,8 @@ check_PROGRAMS += tests/unit/test_notes
 tests_unit_test_notes_LDADD = $(UNIT_LIBS)
 tests_unit_test_notes_CPPFLAGS = $(AM_CPPFLAGS) -DCASES='"$(abs_srcdir)/tests/unit/cases"'
 EXTRA_DIST += tests/unit/cases/notes
+check_PROGRAMS += tests/unit/test_config
+tests_unit_test_config_LDADD = $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_json
 tests_unit_test_json_LDADD = $(UNIT_LIBS)
