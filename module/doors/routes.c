@@ -5,6 +5,11 @@
 #include "operations/autonomy.h"
 #include "operations/changes.h"
 #include "operations/health.h"
+#include "operations/keys.h"
+#include "operations/passwords.h"
+#include "operations/people.h"
+#include "operations/sign_in.h"
+#include "operations/workspace_add.h"
 
 const struct route routes[] = {
     { "GET", "/v1/changes/{change_id}", &op_get_change },
@@ -33,6 +38,23 @@ const struct route routes[] = {
     { "PATCH", "/v1/connections/{connection_id}", &op_update_connection },
     { "DELETE", "/v1/connections/{connection_id}", &op_delete_connection },
     { "POST", "/v1/connections/{connection_id}/check", &op_check_connection },
+
+    { "POST", "/v1/sign-in", &op_sign_in },
+    { "POST", "/v1/sign-out", &op_sign_out },
+    { "GET", "/v1/me", &op_me },
+    { "POST", "/v1/me/password", &op_change_password },
+    { "POST", "/v1/passwords", &op_set_password },
+    { "POST", "/v1/workspaces", &op_add_workspace },
+    { "GET", "/v1/people", &op_list_people },
+    { "POST", "/v1/people", &op_invite_person },
+    { "GET", "/v1/people/{person_id}", &op_get_person },
+    { "PATCH", "/v1/people/{person_id}", &op_update_person },
+    { "DELETE", "/v1/people/{person_id}", &op_remove_person },
+    { "GET", "/v1/keys", &op_list_keys },
+    { "POST", "/v1/keys", &op_add_key },
+    { "GET", "/v1/keys/{key_id}", &op_get_key },
+    { "PATCH", "/v1/keys/{key_id}", &op_update_key },
+    { "DELETE", "/v1/keys/{key_id}", &op_remove_key },
 
     { "GET", "/healthz", &op_health },
     { 0 },

@@ -5,6 +5,8 @@
 
 static const char *const prunings[] = {
     "DELETE FROM slipway_tokens WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_links WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_password_tries WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_replays WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_snapshots WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_texts WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
