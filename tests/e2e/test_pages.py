@@ -14,8 +14,14 @@ BOOKS = """add_action('init', function () {
 });
 add_filter('pre_option_rewrite_rules', '__return_empty_string');"""
 SEO_PLUGINS = {
-    "WPSEO_VERSION": {"seo_title": "_yoast_wpseo_title", "seo_description": "_yoast_wpseo_metadesc"},
-    "RANK_MATH_VERSION": {"seo_title": "rank_math_title", "seo_description": "rank_math_description"},
+    "WPSEO_VERSION": {
+        "seo_title": "_yoast_wpseo_title",
+        "seo_description": "_yoast_wpseo_metadesc",
+    },
+    "RANK_MATH_VERSION": {
+        "seo_title": "rank_math_title",
+        "seo_description": "rank_math_description",
+    },
 }
 
 
