@@ -18,6 +18,7 @@
 enum {
     LARGEST_FILE = 256 * 1024,
     LONGEST_NAME = 40,
+    MYSQL_USUAL_PORT = 3306,
     MOST_SLIPS = 2, /* a name this few letters from a setting's is taken for a misspelling of it */
 };
 
@@ -325,6 +326,10 @@ bool config_load(struct ctx *cx, const char *program, struct config *config)
         if (!store(cx, &settings[i], values[i], config))
             return false;
     }
+    /* The client library takes "localhost" for its usual socket, and would ignore the port. */
+    if (string_equal(config->database_host, "localhost") &&
+        config->database_port != MYSQL_USUAL_PORT)
+        config->database_host = "127.0.0.1";
     return find_public_path(cx, config);
 }
 

@@ -120,7 +120,8 @@ def test_changing_a_password_ends_the_other_sign_ins(slipway, owner, agent):
         return actor.request("POST", "/v1/me/password", body)
 
     assert change(owner, OTHER, CHOSEN).error(400, "invalid_request")["field"] == "current_password"
-    assert change(owner, owner.password, "short").error(400, "invalid_request")["field"] == "password"
+    weak = change(owner, owner.password, "short")
+    assert weak.error(400, "invalid_request")["field"] == "password"
     change(agent, OTHER, CHOSEN).error(403, "person_required")
     change(owner, owner.password, CHOSEN).expect(200)
     assert (is_signed_in(owner), is_signed_in(elsewhere)) == (True, False)
@@ -302,7 +303,8 @@ def test_keys_and_people_are_paged_newest_first(owner):
     for path, made in (("/v1/keys", keys), ("/v1/people", people)):
         first = owner.get(path, limit=2)
         second = owner.get(path, limit=2, cursor=first["next_cursor"])
-        assert [row["id"] for row in first["data"] + second["data"]] == [m["id"] for m in made[::-1]]
+        listed = [row["id"] for row in first["data"] + second["data"]]
+        assert listed == [row["id"] for row in reversed(made)]
         assert second["next_cursor"] is None
 
 

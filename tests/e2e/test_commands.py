@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from harness import DAY, in_parallel
+from harness import in_parallel
 
 PASSWORD = "a good password"
 
@@ -142,16 +142,17 @@ def test_before_the_first_migration_everything_names_it(new_slipway):
 
 
 @pytest.mark.parametrize("version", [0, 999], ids=["older", "newer"])
-def test_while_the_schema_disagrees_requests_answer_503_and_nothing_moves(
-    new_slipway, clock, version
+def test_while_the_schema_disagrees_requests_answer_503_and_nothing_ships(
+    new_slipway, unconnected_wordpress, version
 ):
     slipway = new_slipway()
     workspace = slipway.new_workspace()
     owner, agent = workspace.owner, workspace.agent
-    change = owner.approve(agent.file())
-    before = slipway.sql("SELECT * FROM slipway_changes")
+    unconnected_wordpress.connect(workspace)
+    page = unconnected_wordpress.page("<p>Come and see us.</p>")
+    change = owner.approve(agent.file(target={"url": page.url}))
+    ((ours,),) = slipway.sql("SELECT schema_version FROM slipway_installation")
     slipway.sql(f"UPDATE slipway_installation SET schema_version = {version}")
-    clock.advance(DAY)
     for answer in (
         agent.try_file(),
         agent.request("GET", "/v1/changes"),
@@ -161,9 +162,15 @@ def test_while_the_schema_disagrees_requests_answer_503_and_nothing_moves(
     ):
         assert "slipway migrate" in answer.error(503, "unavailable")["message"]
     assert slipway.run("tick").returncode == 4
-    assert slipway.sql("SELECT * FROM slipway_changes") == before
-    assert slipway.run("migrate").returncode == (4 if version else 0)
-    assert agent.request("GET", "/v1/changes").status == (503 if version else 200)
+    assert "Monday" not in page.stored()
+
+    if version:
+        assert "newer Slipway" in slipway.run("migrate").stderr
+        slipway.sql(f"UPDATE slipway_installation SET schema_version = {ours}")
+    slipway.command("migrate")
+    slipway.tick()
+    assert "Monday" in page.stored()
+    assert agent.read(change)["lifecycle"] == "live"
 
 
 @pytest.mark.parametrize("recorded", [True, False], ids=["recorded", "unrecorded"])

@@ -172,7 +172,8 @@ def test_a_socket_on_standard_input_gets_a_single_worker(slipway, home):
 @pytest.mark.parametrize("measured", [True, False], ids=["measured", "chunked"])
 def test_plain_cgi_files_a_change(slipway, agent, measured):
     body = json.dumps({"kind": "post", "title": "Over CGI", "draft": "word " * 30000}).encode()
-    length = {"CONTENT_LENGTH": str(len(body))} if measured else {"HTTP_TRANSFER_ENCODING": "chunked"}
+    chunked = {"HTTP_TRANSFER_ENCODING": "chunked"}
+    length = {"CONTENT_LENGTH": str(len(body))} if measured else chunked
     answer = run_cgi(
         slipway, "POST", "/v1/changes", body, HTTP_AUTHORIZATION=agent.authorization, **length
     )

@@ -76,7 +76,7 @@ static void a_file_as_people_save_it_reads_the_same(void **state)
 static void a_password_keeps_its_odd_characters(void **state)
 {
     static const char *const cases[][2] = {
-        { "a#b=c;d", "a#b=c;d" }, { "#first", "#first" },          { "it's", "it's" },
+        { "a#b=c;d", "a#b=c;d" }, { "#first", "#first" },           { "it's", "it's" },
         { "a\\n$b", "a\\n$b" },   { "\" a # b \" # c", " a # b " }, { "'it's'", "it's" },
     };
     struct ctx *cx = *state;
@@ -112,6 +112,12 @@ static void a_wrong_line_is_named_and_never_quoted(void **state)
         assert_refused(cx, arena_format(cx->arena, URL_LINE "%s\n", cases[i][0]), cases[i][1]);
 }
 
+static void an_unusual_port_is_not_ignored_for_the_usual_socket(void **state)
+{
+    assert_string_equal(load(*state, URL_LINE).database_host, "localhost");
+    assert_string_equal(load(*state, URL_LINE "DATABASE_PORT = 3307").database_host, "127.0.0.1");
+}
+
 static void utf16_is_refused_by_name(void **state)
 {
     struct ctx *cx = *state;
@@ -138,6 +144,7 @@ int main(void)
         UNIT_TEST(a_file_as_people_save_it_reads_the_same),
         UNIT_TEST(a_password_keeps_its_odd_characters),
         UNIT_TEST(a_wrong_line_is_named_and_never_quoted),
+        UNIT_TEST(an_unusual_port_is_not_ignored_for_the_usual_socket),
         UNIT_TEST(utf16_is_refused_by_name),
         UNIT_TEST(the_environment_overrides_the_file),
     };

@@ -1,4 +1,4 @@
-"""A web server's side of FastCGI and CGI, for what nginx never sends: half a request, a wrong length."""
+"""A web server's side of FastCGI and CGI, for what nginx never sends, such as half a request."""
 
 import email
 import socket
