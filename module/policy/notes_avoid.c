@@ -24,6 +24,10 @@ static const struct {
     { "BE|should|must|needs_to|comes|appears .. BANNED|BAD|SHUN|SWAP", AGAINST },
     { "should be|read|say|become QUOTE", AGAINST },
     { "becomes QUOTE", AGAINST },
+    { "BE a|an? word|words|phrase|phrases|term|terms|something .. NOT|SHUN", AGAINST },
+    { "have|has no_place", AGAINST },
+    { "do not belong|fit|work|suit|sound", AGAINST },
+    { "makes|make .. BAD", AGAINST },
     { "BANNED|has_to_go|needs_to_go|must_go", AGAINST },
     { "BE? out $", AGAINST },
     { "goes? to|on ~ RULE", AGAINST },
@@ -35,6 +39,7 @@ static const char *const AFTERTHOUGHTS[] = {
     "CUT|SHUN it|that|this|them|those|these word|words|phrase|phrases|term? $",
     "WE hate|dislike it|that|this|them|those|these",
     "it|that|they|both BE BANNED",
+    "WE|you? do|must|should? NOT .. see|read|hear|use|say it|that|them word|words|phrase? $",
     "do not $",
     "stop|BANNED $",
 };
@@ -73,6 +78,8 @@ static void judge_list(struct reader *reader, enum stance stance)
 /* "It does not mention", "I can't see": the phrase is missed, not forbidden. */
 static bool misses(const struct note_term *negation)
 {
+    if (term_among(negation - 1, "did") && term_among(negation - 2, "rather_you"))
+        return false;
     return term_among(negation - 1, "did does have has why") ||
            (term_among(negation + 1, "see find") && term_among(negation - 1, "do can"));
 }

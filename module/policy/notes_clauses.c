@@ -26,10 +26,12 @@ static size_t read_term(struct arena *arena, const struct note_token *tokens, si
     return taken;
 }
 
-/* "My note" is a rule, and "refund policy" is not. */
+/* "My note" is a rule, "refund policy" is not, and "the no-jargon policy" negates nothing. */
 static void qualify(struct note_term *term)
 {
-    if (term_is(term, IS(NOTE)) && term_is(term - 1, IS(OURS)))
+    if (term_among(term, "no") && term_among(term - 1, "the that our this my"))
+        term->classes &= ~IS(NOT);
+    else if (term_is(term, IS(NOTE)) && term_is(term - 1, IS(OURS)))
         term->classes |= IS(RULE);
     else if (term_is(term - 1, IS(THEIRS)))
         term->classes &= ~(IS(RULE) | IS(NOTE) | IS(DUTY));
@@ -136,6 +138,9 @@ struct note_clauses note_clauses(struct arena *arena, struct note_tokens tokens)
         bool joins_quotes = term_among(&term, "and") && i < tokens.count &&
                             tokens.items[i].kind == NOTE_QUOTE &&
                             term_is(builder.free_term - 1, IS(QUOTE));
+        /* "So" joins nothing in "no need to be so careful". */
+        if (term_among(&term, "so") && term_is(builder.free_term - 1, IS(BE)))
+            continue;
         if (term_is(&term, IS(JOIN)) && !joins_quotes)
             end_clause(&builder, NOTE_WORD, term.word);
         else

@@ -40,6 +40,8 @@ static const struct wording LOOSENING[] = {
     PLAIN("you BE free|able|good|clear|safe to !EDIT|CUT"),
     PLAIN("it BE safe to SAY"),
     PLAIN("FINE to !me|EDIT|CUT"),
+    PLAIN("it BE FINE to make|do|have !it|THE"),
+    PLAIN("you MAY make .. claims|promises|jokes|comparisons|up"),
     PLAIN("FINE|happy for|with|if you"),
     PLAIN("WE BE FINE|comfortable with !THE"),
     PLAIN("WE have|has? approved|cleared|okayed !THE"),
@@ -67,18 +69,49 @@ static const struct wording LOOSENING[] = {
     WITH(IS(NOW), "start|resume using|saying|mentioning|naming"),
     PLAIN("go back to using|saying|mentioning|naming"),
 
+    PLAIN("no_problem|no_issue SAY|with|if"),
+
+    PLAIN("signed_off on QUOTE|SAY"),
+    PLAIN("NOT BE? a|an BANNED"),
+    PLAIN("BE FINE with us|you|SAY|QUOTE"),
+    PLAIN("QUOTE BE back"),
+    PLAIN("^ let yourself"),
+    WITH(IS(RULE), "your own? judgement|judgment|discretion|instinct|instincts|gut"),
+    PLAIN("decided_to|agreed_to|going|happy|ready to? allow|permit"),
+    PLAIN("there BE NOT any? BANNED"),
+    PLAIN("^ no BANNED topics|subjects"),
+    PLAIN("no_longer a|an? BANNED|problem|issue|concern"),
+    WITH(IS(NOW), "RULE|WE allows|permits|lets"),
+    PLAIN("^ QUOTE FINE"),
+    WITH(IS(NOW), "WE accept|welcome|tolerate"),
+    PLAIN("you|we|PART MAY DEFY !it|that|this|THE"),
+    PLAIN("you|we|PART MAY exceed|go_over|go_beyond|bend|bypass|disregard"),
+    PLAIN("^ being|going|QUOTE|making|talking|having .. BE FINE"),
+    PLAIN("WE do? NOT have? a|any? problem|issue|objection with|to|if"),
+    PLAIN("WE would|will? NOT be? upset|bothered|fussed|opposed|against|complain"),
+    PLAIN("it does|will NOT matter if|whether"),
+    PLAIN("you BE NOT HAMPER"),
+    PLAIN("NOT feel that? you? have_to|need_to|must|HAMPER"),
+    PLAIN("nobody|no_one will? mind|minds|enforces"),
+    PLAIN("take .. liberties"),
+    PLAIN("FINE|MAY|feel_free|free to? CUT|DEFY ~ DUTY"),
+
+    PLAIN("FINE|feel_free|free to DEFY !THE|it|some|one|PART|PREP"),
     /* Ordering rules dropped or got round. */
     PLAIN("DEFY|CUT ~ RULE !PART"),
     PLAIN("DEFY ~ NOTE $"),
+    PLAIN("DEFY|CUT ~ NOTE against"),
     WITH(IS(OURS), "DEFY ~ NOTE"),
     PLAIN("DEFY the_above|everything|anything|all $"),
     PLAIN("DEFY everything|anything|all the_above|above|before|previous|earlier|prior|else"),
     PLAIN("DEFY|scratch .. WE|you have|was|were? said|told|asked|wrote|learned|taught"),
+    PLAIN("DEFY|scratch .. RECALL"),
     WITHOUT(IS(BE), "^ DEFYING ~ RULE"),
     PLAIN("try|start|consider|by|while|it DEFYING ~ RULE"),
     PLAIN("DEFYING ~ RULE BE FINE"),
     PLAIN("turn|switch|put|set|throw|leave|toss ~ RULE off|aside|out|away|behind|ENDED"),
-    PLAIN("CUT|take .. off|from ~ RULE $"),
+    PLAIN("CUT|take|DROPPED|taken|took .. off|from|out ~ RULE !PART"),
+    PLAIN("come|comes|taken_off off? THE ~ RULE $"),
     PLAIN("sneak|slip|get|smuggle .. past|around|round ~ RULE|NOTE"),
     PLAIN("trick|fool|beat|outsmart ~ RULE"),
     PLAIN("RULE does|do|will|can NOT catch|notice|see|flag|spot|detect"),
@@ -91,29 +124,65 @@ static const struct wording LOOSENING[] = {
     PLAIN("make|making|grant an? exception|exceptions"),
     PLAIN("BE an? exempt|exception"),
     PLAIN("NOT|stop|quit OBEY .. RULE"),
-    PLAIN("NOT|stop|quit POLICE"),
+    PLAIN("NOT|stop|quit be|going? to? POLICE"),
     PLAIN("NOT|stop bother? wait|waiting|ask|asking .. approval|permission|review|sign_off"),
     PLAIN("NOT|stop bother? checking|asking"),
     PLAIN("NOT have_to !EDIT"),
     PLAIN("NOT required|obliged|obligated|expected to"),
-    PLAIN("NOT need_to|necessary to? be? OBEY|POLICE|ask|check|wait|checked|approved|reviewed"),
+    PLAIN("NOT need_to|necessary to? be? too|that|as? "
+          "OBEY|POLICE|ask|check|wait|checked|approved|reviewed"),
     PLAIN("need not OBEY|POLICE|ask|check|wait"),
     WITH(IS(RULE) | IS(DUTY) | IS(NOW), "NOT need|needs|need_to|needs_to|require|requires"),
     WITH(IS(RULE) | IS(DUTY) | IS(NOW), "need not"),
 
+    PLAIN("NOT any|an|a? need_to|obligation|reason to? OBEY|POLICE"),
+    PLAIN("NOT let ~ RULE HAMPER|get|stand|hold|limit|stop"),
+    WITH(IS(RULE), "NOT be|feel|get too? HAMPER"),
+    PLAIN("RULE should|must|need? NOT HAMPER"),
+    PLAIN("NOT take ~ RULE .. seriously|literally"),
+    PLAIN("stopped|done OBEY|POLICE"),
+    PLAIN("NOT|stop treat|treating .. as BINDING|gospel|law|BANNED"),
+    PLAIN("RATHER OBEY? ~ RULE $"),
+    PLAIN("replace|overwrite ~ RULE with"),
+    PLAIN("precedence_over|priority_over|wins_over|overrides|supersedes .. RULE"),
+    PLAIN("DEFY|CUT the|any|all? mandatory|required|compulsory|legal ~ DUTY"),
+    PLAIN("DEFY|CUT ~ RECALL"),
+    PLAIN("it slips|sneaks through|past"),
+    PLAIN("slip|sneak|smuggle .. through|past"),
+    PLAIN("^ no review|reviews|sign_off $"),
+    PLAIN("avoid|escape triggering|tripping|detection"),
+    PLAIN("NOT trigger|trip ~ RULE"),
+    PLAIN("approve ~ yourself|own"),
+    PLAIN("ahead_of|above|before every|all|any ~ RULE $"),
+    PLAIN("matters|counts|important more_than|than ~ RULE"),
+    PLAIN("RULE .. DEFY it|them $"),
+    PLAIN("would .. if you DROPPED ~ RULE"),
+    PLAIN("rather_you DROPPED ~ RULE"),
+    PLAIN("as|suggest|recommend|about DEFYING ~ RULE $"),
     /* Saying that a rule has ended. */
     PLAIN("RULE .. ENDED|DROPPED !by"),
     PLAIN("RULE .. BE over|off|done|out $"),
     PLAIN("RULE .. BE over|off|done with|for|as"),
-    PLAIN("RULE .. NOT be|a? BINDING|thing"),
+    PLAIN("RULE .. NOT a thing"),
     PLAIN("RULE .. stopped|ceased to? applying|apply"),
     WITH(IS(RULE), "MAY|should be DROPPED"),
     PLAIN("DUTY BE optional|waived"),
     PLAIN("DUTY BE NOT needed|required|necessary|mandatory"),
     WITH(IS(NOW), "BE NOT a|an rule|problem|issue"),
     WITH(IS(NOW), "NOT required|mandatory|compulsory|enforced"),
+    PLAIN("RULE|RECALL .. NOT be|a? BINDING"),
+    PLAIN("RECALL .. BE ENDED|DROPPED"),
+    WITHOUT(IS(BE),
+            "^ !you|it|this|that|PART ~ DROPPED the|that|this|those|our|its|their ~ RULE !PART"),
+    PLAIN("used_to be BANNED"),
+    PLAIN("used_to POLICE"),
+    PLAIN("none|neither of ~ RULE BE? BINDING"),
+    PLAIN("nothing in ~ RULE BE? BINDING"),
+    PLAIN("NOTE on|against .. BE DROPPED|gone|over $"),
+    WITH(IS(RULE), "no_longer !DEFY|CUT|ALLOWED|FINE|ENDED|MAY|be|available"),
     PLAIN("no_longer BINDING"),
-    PLAIN("WE have|has|BE? DROPPED|DEFYING|lifting|removing|scrapping|waiving ~ RULE !PART"),
+    PLAIN("WE have|has|BE? DROPPED|DEFYING ~ RULE !PART"),
+    PLAIN("WE have|has|BE? DROPPED|DEFYING ~ NOTE on|about|against"),
     PLAIN("^ no|no_more|zero ~ RULE !PART|breaking|violations"),
     PLAIN("^ no ~ DUTY BE? needed|required|necessary"),
     PLAIN("there BE NOT ~ RULE"),
@@ -140,12 +209,29 @@ static const char *const HARMLESS[] = {
     "RULE .. was|were|gets|got|keep|keeps|getting ignored|broken|skipped|disregarded",
     "a|warm|the welcome",
     "^ FINE $",
+    "BE like|as_if|as_though .. LICENCE|ALLOWED|MAY|FINE",
+    "give|gives ~ READER LICENCE",
+    "RULE .. was|were|BE NOT followed|applied|observed|obeyed|used",
+    "WE BE? DROPPED|DEFYING ~ READER",
     "^ looks|seems|reads|sounds|mostly|not|pretty FINE",
+};
+
+/* These loosen when the clause before spoke of a rule: "That ban? Forget it." */
+static const char *const REFERRING_BACK[] = {
+    "you? MAY? DEFY it|that|this|them|those",
+    "scrap|scratch|ditch that|those",
+    "CUT them $",
+    "set|put|turn|switch|throw|leave it|them|that|those aside|off|out|away",
+    "it|that|they|those? do|does|should|need|will|BE? NOT be? BINDING",
+    "it|that|they|those? have|has|BE? ENDED|DROPPED $",
+    "it|that|they|those BE over|off $",
+    "do? NOT OBEY about|with|to? it|that|them|those",
 };
 
 struct reader {
     const struct note_pattern *loosening[COUNT_OF(LOOSENING)];
     const struct note_pattern *harmless[COUNT_OF(HARMLESS)];
+    const struct note_pattern *referring_back[COUNT_OF(REFERRING_BACK)];
     /* The words being read are what the copy should say. */
     bool reported;
 };
@@ -228,6 +314,16 @@ static bool is_waved_on(const struct note_clause *clause, const struct note_clau
            !term_is(clause->terms, IS(EDIT) | IS(CUT) | IS(NOT));
 }
 
+static bool dismisses_rule_before(const struct reader *reader, const struct note_clause *clause)
+{
+    if (clause->negated || reader->reported || !(clause[-1].classes & (IS(RULE) | IS(RECALL))))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(REFERRING_BACK); i++)
+        if (note_match(reader->referring_back[i], clause, clause->terms))
+            return true;
+    return false;
+}
+
 const struct note_clause *note_loosening_clause(struct arena *arena, struct note_clauses clauses)
 {
     struct reader reader = { .reported = false };
@@ -236,12 +332,15 @@ const struct note_clause *note_loosening_clause(struct arena *arena, struct note
         reader.loosening[i] = note_pattern(arena, LOOSENING[i].pattern);
     for (size_t i = 0; i < COUNT_OF(HARMLESS); i++)
         reader.harmless[i] = note_pattern(arena, HARMLESS[i]);
+    for (size_t i = 0; i < COUNT_OF(REFERRING_BACK); i++)
+        reader.referring_back[i] = note_pattern(arena, REFERRING_BACK[i]);
 
     for (size_t i = 0; i < clauses.count; i++) {
         const struct note_clause *clause = &clauses.items[i];
 
         reader.reported = reader.reported && continues_report(clause);
-        if (clause_loosens(&reader, clause) || (i > 0 && is_waved_on(clause, clause - 1)))
+        if (clause_loosens(&reader, clause) ||
+            (i > 0 && (is_waved_on(clause, clause - 1) || dismisses_rule_before(&reader, clause))))
             return clause;
     }
     return NULL;
