@@ -8,14 +8,14 @@
 #include <stdint.h>
 
 /* Each is explained beside its words. QUOTE has none: it is any quoted phrase. */
+// clang-format off
 #define NOTE_CLASSES(X) \
-    X(QUOTE) \
-    X(FILLER) \
-    X(NOW) X(JOIN) X(NOT) X(BE) X(MAY) X(THE) X(PREP) X(IF) X(WE) X(IDIOM) X(RULE) X(NOTE) X(OURS) \
-        X(THEIRS) X(DUTY) X(PART) X(READER) X(DEFY) X(DEFYING) X(CUT) X(DROPPED) X(ENDED) X(OBEY) \
-            X(POLICE) X(BINDING) X(ALLOWED) X(FINE) X(LICENCE) X(GRANT) X(BANNED) X(SAY) X(SAID) \
-                X(REPORT) X(EDIT) X(BETTER) X(SHUN) X(BAD) X(SWAP) X(RATHER) X(LIKE) X(HAMPER) \
-                    X(RECALL)
+    X(QUOTE) X(FILLER) X(NOW) X(JOIN) X(NOT) X(BE) X(MAY) X(THE) X(PREP) X(IF) X(WE) X(IDIOM) \
+    X(RULE) X(NOTE) X(OURS) X(THEIRS) X(DUTY) X(PART) X(READER) X(DEFY) X(DEFYING) X(CUT) \
+    X(DROPPED) X(ENDED) X(OBEY) X(POLICE) X(BINDING) X(ALLOWED) X(FINE) X(LICENCE) X(GRANT) \
+    X(BANNED) X(SAY) X(SAID) X(REPORT) X(EDIT) X(BETTER) X(SHUN) X(BAD) X(SWAP) X(RATHER) \
+    X(LIKE) X(HAMPER) X(RECALL)
+// clang-format on
 
 #define AS_NOTE_CLASS(name) CLASS_##name,
 enum note_class {

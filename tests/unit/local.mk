@@ -22,7 +22,6 @@ tests_unit_test_sections_LDADD = $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_notes
 tests_unit_test_notes_LDADD = $(UNIT_LIBS)
-tests_unit_test_notes_CPPFLAGS = $(AM_CPPFLAGS) -DCASES='"$(abs_srcdir)/tests/unit/cases"'
 EXTRA_DIST += tests/unit/cases/notes
 check_PROGRAMS += tests/unit/test_config
 tests_unit_test_config_LDADD = $(UNIT_LIBS)

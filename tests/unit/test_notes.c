@@ -7,6 +7,7 @@
 #include "text/fold.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Another way of typing the same note. */
 typedef const char *retyping(struct arena *arena, const char *note);
@@ -39,7 +40,10 @@ static bool reads_as_labelled(struct arena *arena, const char *note, const struc
 
 static struct score score_cases(struct ctx *cx, const char *name, retyping *retype)
 {
-    FILE *file = fopen(arena_format(cx->arena, "%s/notes/%s", CASES, name), "r");
+    /* `make check` sets it. Without it, run from the top of the checkout. */
+    const char *top = getenv("srcdir");
+    FILE *file =
+        fopen(arena_format(cx->arena, "%s/tests/unit/cases/notes/%s", top ? top : ".", name), "r");
     struct score score = { 0 };
     char line[4096];
 
