@@ -132,6 +132,19 @@ bool guard_allows(struct arena *arena, const char *allow_hosts, const struct url
     return false;
 }
 
+const char *guard_objection(struct arena *arena, const char *allow_hosts,
+                            const struct url_parts *url, const struct in6_addr *address,
+                            bool has_secret)
+{
+    if (guard_allows(arena, allow_hosts, url, address))
+        return NULL;
+    if (!guard_is_public(address))
+        return "is a private or reserved address, which Slipway does not call";
+    if (has_secret && !url->secure)
+        return "would be sent a secret unencrypted, so use its https address";
+    return NULL;
+}
+
 const char *guard_remedy(struct arena *arena, const char *allow_hosts, const struct url_parts *url)
 {
     /* The hosts that are allowed already are not a workspace's to know. */

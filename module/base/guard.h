@@ -18,6 +18,11 @@ bool guard_is_public(const struct in6_addr *address);
 bool guard_allows(struct arena *arena, const char *allow_hosts, const struct url_parts *url,
                   const struct in6_addr *address);
 
+/* NULL if a request may be sent there; else why not, as a clause that follows the host's name. */
+const char *guard_objection(struct arena *arena, const char *allow_hosts,
+                            const struct url_parts *url, const struct in6_addr *address,
+                            bool has_secret);
+
 /* The sentence that tells the operator how to allow the URL's host. */
 const char *guard_remedy(struct arena *arena, const char *allow_hosts, const struct url_parts *url);
 

@@ -68,19 +68,16 @@ static curl_socket_t open_socket(void *argument, curlsocktype purpose, struct cu
 {
     struct transfer *t = argument;
     struct in6_addr address;
+    const char *objection;
 
     (void)purpose;
     if (!guard_address_of(&to->addr, &address))
         return CURL_SOCKET_BAD;
-    if (!guard_allows(t->cx->arena, t->cx->config->allow_hosts, &t->url, &address)) {
-        if (!guard_is_public(&address)) {
-            t->barred_because = "is a private or reserved address, which Slipway does not call";
-            return CURL_SOCKET_BAD;
-        }
-        if (t->request->secret && !t->url.secure) {
-            t->barred_because = "would be sent a secret unencrypted. Use its https address";
-            return CURL_SOCKET_BAD;
-        }
+    objection = guard_objection(t->cx->arena, t->cx->config->allow_hosts, &t->url, &address,
+                                t->request->secret != NULL);
+    if (objection) {
+        t->barred_because = objection;
+        return CURL_SOCKET_BAD;
     }
     t->opened_socket = true;
     return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);

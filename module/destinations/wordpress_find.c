@@ -272,6 +272,12 @@ static bool is_guess(struct arena *arena, const struct site *site, const char *a
     return asked_slug && (!reached_slug || string_starts_with(reached_slug, asked_slug));
 }
 
+static enum outcome nothing_at(struct ctx *cx, const char *url)
+{
+    return service_say(cx, OUTCOME_MISSING,
+                       "WordPress has no page or post at %s. Check the address.", url);
+}
+
 static enum outcome find_by_visit(struct ctx *cx, const struct site *site, const char *url,
                                   struct page *page)
 {
@@ -288,8 +294,7 @@ static enum outcome find_by_visit(struct ctx *cx, const struct site *site, const
     if (outcome != OUTCOME_DONE && outcome != OUTCOME_MISSING)
         return outcome;
     if (outcome == OUTCOME_MISSING)
-        return service_say(cx, outcome, "WordPress has no page or post at %s. Check the address.",
-                           url);
+        return nothing_at(cx, url);
     outcome = route ? find_by_ref(cx, site, route, page) : OUTCOME_MISSING;
     if (outcome != OUTCOME_DONE && outcome != OUTCOME_MISSING)
         return outcome;
@@ -309,32 +314,14 @@ static enum outcome find_by_visit(struct ctx *cx, const struct site *site, const
     return OUTCOME_DONE;
 }
 
-/* The id in a URL such as "/?p=7"; NULL when it has none. */
-static const char *id_in_query(struct arena *arena, const char *url)
-{
-    struct url_parts parts;
-    const char *id;
-
-    if (!url_split(arena, url, &parts))
-        return NULL;
-    id = url_parameter(arena, parts.query, "page_id");
-    return id ? id : url_parameter(arena, parts.query, "p");
-}
-
 /* A draft may have the address of an item that is live, and then the live one is meant. */
-static enum outcome find_by_url(struct ctx *cx, const struct site *site, const char *url,
-                                struct page *page)
+static enum outcome find_by_address(struct ctx *cx, const struct site *site, const char *url,
+                                    struct page *page)
 {
     const char *slug = wordpress_slug(cx->arena, site, url);
-    const char *id = slug ? NULL : id_in_query(cx->arena, url);
     struct page unpublished = { 0 };
     enum outcome outcome;
 
-    if (!path_on_site(cx->arena, site, url))
-        return service_say(cx, OUTCOME_MISSING, "%s is not on the connection's site, %s.", url,
-                           site->connection->site_url);
-    if (id)
-        return find_by_ref(cx, site, id, page);
     for (size_t i = 0; slug && i < usual_types.count; i++) {
         outcome = find_by_slug(cx, site, usual_types.items[i].collection, slug,
                                url_address(cx->arena, url), page);
@@ -349,6 +336,33 @@ static enum outcome find_by_url(struct ctx *cx, const struct site *site, const c
     error_take(cx);
     *page = unpublished;
     return OUTCOME_DONE;
+}
+
+/* On the home page, a query can name an item outright: "/?p=7", "/?pagename=shop/hours". */
+static enum outcome find_by_url(struct ctx *cx, const struct site *site, const char *url,
+                                struct page *page)
+{
+    const char *path = path_on_site(cx->arena, site, url);
+    struct url_parts parts;
+    const char *value;
+
+    if (!path || !url_split(cx->arena, url, &parts))
+        return service_say(cx, OUTCOME_MISSING, "%s is not on the connection's site, %s.", url,
+                           site->connection->site_url);
+    if (*path)
+        return find_by_address(cx, site, url, page);
+    if ((value = url_parameter(cx->arena, parts.query, "page_id")) ||
+        (value = url_parameter(cx->arena, parts.query, "p")))
+        return find_by_ref(cx, site, value, page);
+    if ((value = url_parameter(cx->arena, parts.query, "name"))) {
+        enum outcome outcome = find_by_slug(cx, site, "posts", value, NULL, page);
+
+        return outcome == OUTCOME_MISSING ? nothing_at(cx, url) : outcome;
+    }
+    value = url_parameter(cx->arena, parts.query, "pagename");
+    if (is_route(value))
+        url = arena_format(cx->arena, "%s/%s", wordpress_home(cx->arena, site), value);
+    return find_by_address(cx, site, url, page);
 }
 
 enum outcome wordpress_find(struct ctx *cx, const struct site *site, const struct target *target,

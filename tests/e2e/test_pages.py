@@ -98,6 +98,14 @@ def test_a_slug_in_another_script_is_found(agent, wordpress):
     assert find(agent, url=f"{wordpress.url}/営業時間") == find(agent, url=post.url) == ref_of(post)
 
 
+def test_a_post_is_found_by_its_whole_name_in_a_query(agent, wordpress):
+    post = wordpress.post(slug="opening-hours")
+
+    assert find(agent, url=f"{wordpress.url}/?name=opening-hours") == ref_of(post)
+    miss(agent, url=f"{wordpress.url}/?name=opening")
+    miss(agent, url=f"{wordpress.url}/?name=")
+
+
 def test_a_ref_is_taken_as_people_type_it(agent, wordpress):
     post = wordpress.post()
     for ref in ("{}", "posts/{}", " Post/{}/ ", "/wp/v2/posts/{}"):

@@ -108,6 +108,21 @@ static void allows_only_what_an_entry_names(void **state)
     }
 }
 
+static void a_secret_goes_unencrypted_only_to_an_allowed_host(void **state)
+{
+    struct ctx *cx = *state;
+    struct in6_addr address = address_of("1.1.1.1");
+    struct url_parts plain;
+    struct url_parts secure;
+
+    assert_true(url_split(cx->arena, "http://cms.test/", &plain));
+    assert_true(url_split(cx->arena, "https://cms.test/", &secure));
+    assert_non_null(guard_objection(cx->arena, NULL, &plain, &address, true));
+    assert_null(guard_objection(cx->arena, "cms.test", &plain, &address, true));
+    assert_null(guard_objection(cx->arena, NULL, &plain, &address, false));
+    assert_null(guard_objection(cx->arena, NULL, &secure, &address, true));
+}
+
 static void names_the_line_to_add_but_no_other_host(void **state)
 {
     struct ctx *cx = *state;
@@ -125,6 +140,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT_TEST(closes_all_but_the_public_internet),
         UNIT_TEST(allows_only_what_an_entry_names),
+        UNIT_TEST(a_secret_goes_unencrypted_only_to_an_allowed_host),
         UNIT_TEST(names_the_line_to_add_but_no_other_host),
     };
 
