@@ -87,3 +87,36 @@ def test_a_hanging_call_waits_for_its_release(new_proxy):
         return status
 
     assert in_parallel(lambda: client.get("/slow"), release) == [[], 404]
+
+
+def test_a_reset_leaves_a_later_pass_nothing_to_do(slipway, agent, owner, proxied_wordpress, proxy):
+    page = proxied_wordpress.page()
+    owner.approve(agent.file(target={"url": page.url}))
+    held = proxy.on(hang=True)
+    background = slipway.start_tick()
+    eventually(lambda: held.calls)
+    slipway.reset()
+    assert not background.running
+    proxy.calls.clear()
+    slipway.clock.advance(hours=1)
+    slipway.tick()
+    assert proxy.calls == []
+    assert slipway.new_workspace().agent.file()["lifecycle"] == "drafted"
+
+
+def test_a_person_stays_signed_in_when_the_clock_moves_far(owner, agent, clock):
+    change = agent.file()
+    clock.advance(days=400)
+    assert owner.read(change)["id"] == change["id"]
+
+
+def test_a_second_slipway_has_its_own_settings_and_database(agent, new_slipway, private_database):
+    other = new_slipway(private_database, WORKERS=1)
+    other_agent = other.new_workspace().agent
+    change = other_agent.file()
+    assert len(other.pool.children()) == 1
+    private_database.stop()
+    assert other_agent.request("GET", "/v1/changes").status == 503
+    assert agent.get("/v1/changes")["data"] == []
+    private_database.start()
+    eventually(lambda: other_agent.request("GET", f"/v1/changes/{change['id']}").status == 200)
