@@ -39,14 +39,11 @@ class Installation(Slipway):
         counts = self.sql("".join(f"SELECT COUNT(*) FROM {name};" for name in tables))
         self._data_tables = [name for name, (n,) in zip(tables, counts, strict=True) if n == "0"]
 
-    def stop_passes(self):
-        while self._passes:
-            self._passes.pop().stop()
-
     def reset(self):
         """Forgets what a test did, so that no later pass finds its windows or its dead sites.
         Ids go on counting, as they would for a worker that remembers one."""
-        self.stop_passes()
+        while self._passes:
+            self._passes.pop().stop()
         deletes = "".join(f"DELETE FROM {name};" for name in self._data_tables)
         self.sql(f"SET foreign_key_checks = 0; {deletes}")
 
@@ -61,8 +58,11 @@ class Installation(Slipway):
         return background
 
     def tick(self):
-        self.start_tick().wait()
-        self._passes.pop().stop()
+        """One pass, to its end. Any thread may call this, also while another pass runs."""
+        done = self.run("tick")
+        with (self.home.folder / "log" / f"{self.name}-tick.log").open("a") as log:
+            log.write(done.stdout + done.stderr)
+        assert done.returncode == 0, done.stderr
 
     def run(self, *arguments, stdin="", program=None, **variables):
         """The CompletedProcess of a companion command that may fail. See also `command`."""
@@ -72,7 +72,7 @@ class Installation(Slipway):
             env={**self.environment, **variables},
             capture_output=True,
             encoding="utf-8",
-            timeout=60,
+            timeout=120,
             check=False,
         )
 
