@@ -227,7 +227,13 @@ def run(
 ) -> str:
     """The output of a short command that has to succeed."""
     done = subprocess.run(
-        command, input=stdin, env=environment, capture_output=True, encoding="utf-8", check=False
+        command,
+        input=stdin,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+        errors="backslashreplace",
+        check=False,
     )
     if done.returncode != 0:
         name = Path(command[0]).name
