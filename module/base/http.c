@@ -214,6 +214,10 @@ static enum http_result explain(CURL *curl, const struct transfer *t, CURLcode c
         return report(cx, HTTP_BARRED, origin,
                       arena_format(cx->arena, "%s. %s", t->barred_because,
                                    guard_remedy(cx->arena, cx->config->allow_hosts, &t->url)));
+    if (code == CURLE_PEER_FAILED_VERIFICATION && was_never_sent(curl, code))
+        return report(cx, HTTP_UNREACHED, origin,
+                      "has a certificate that has expired, is for another name, or is signed by "
+                      "nobody that this host trusts. Renew or replace it.");
     if (was_never_sent(curl, code))
         return report(cx, HTTP_UNREACHED, origin,
                       arena_format(cx->arena,

@@ -1,5 +1,10 @@
 """Connecting a site, and the guard on where Slipway may call."""
 
+import ssl
+import subprocess
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
 import pytest
 
 PATH = "/v1/connections"
@@ -83,6 +88,21 @@ def test_a_site_that_is_no_working_wordpress_is_refused(owner, settings, new_pro
     site = new_proxy()
     site.on(**answer)
     assert cause in refusal(owner, settings, site_url=site.url)
+
+
+def test_an_untrusted_certificate_is_refused(owner, settings, tmp_path):
+    pem = tmp_path / "self-signed.pem"
+    make = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=localhost"
+    subprocess.run([*make.split(), "-keyout", pem, "-out", pem], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(pem)
+
+    with HTTPServer(("127.0.0.1", 0), BaseHTTPRequestHandler) as site:
+        site.socket = tls.wrap_socket(site.socket, server_side=True)
+        threading.Thread(target=site.handle_request, daemon=True).start()
+        message = refusal(owner, settings, site_url=f"https://localhost:{site.server_port}")
+
+    assert "has a certificate that" in message
 
 
 def test_credentials_do_not_follow_a_redirect(owner, settings, new_proxy):
