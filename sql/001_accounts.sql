@@ -10,8 +10,13 @@ CREATE TABLE slipway_workspaces (
   time_zone VARBINARY(64) NOT NULL,
   hold TINYINT NOT NULL DEFAULT 0,
   levels SMALLINT NOT NULL,
+  -- The Weekly Ship: when the next set is due (0 until a pass works it out), and the last one made.
+  week_began_at BIGINT,
+  week_ends_at BIGINT NOT NULL DEFAULT 0,
+  week_set BIGINT NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL,
-  UNIQUE KEY by_slug (slug)
+  UNIQUE KEY by_slug (slug),
+  KEY by_week (week_ends_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE slipway_people (

@@ -55,6 +55,7 @@ CREATE TABLE slipway_changes (
   approved_at BIGINT,
   live_at BIGINT,
   waiting_since BIGINT NOT NULL,
+  former_set VARBINARY(32),
   history_length INT NOT NULL,
   -- The rest follow from the above, and exist to be indexed.
   lane TINYINT NOT NULL,
@@ -110,6 +111,20 @@ CREATE TABLE slipway_history (
   last_event BIGINT,
   PRIMARY KEY (workspace_id, change_number, position),
   KEY by_event (workspace_id, last_event)
+) ENGINE=InnoDB ROW_FORMAT=DYNAMIC DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+-- Decisions on sections, counted in the draft of `first_version`. They hold while the change is at
+-- `version`.
+CREATE TABLE slipway_sections (
+  workspace_id BIGINT NOT NULL,
+  change_number BIGINT NOT NULL,
+  section INT NOT NULL,
+  version INT NOT NULL,
+  first_version INT NOT NULL,
+  format TINYINT NOT NULL,
+  decision TINYINT NOT NULL,
+  text MEDIUMBLOB,
+  PRIMARY KEY (workspace_id, change_number, section)
 ) ENGINE=InnoDB ROW_FORMAT=DYNAMIC DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE slipway_checks (

@@ -127,3 +127,17 @@ int64_t calendar_day(const char *zone, int64_t when)
 {
     return (when + local_time(zone, when).tm_gmtoff) / DAY;
 }
+
+int64_t calendar_next(const char *zone, int64_t when, int weekday, int hour)
+{
+    struct tm today = local_time(zone, when);
+    int64_t next = when;
+
+    for (int days = (weekday - today.tm_wday + 7) % 7; next <= when; days += 7)
+        next = mktime(&(struct tm){ .tm_year = today.tm_year,
+                                    .tm_mon = today.tm_mon,
+                                    .tm_mday = today.tm_mday + days,
+                                    .tm_hour = hour,
+                                    .tm_isdst = -1 });
+    return next;
+}

@@ -28,4 +28,8 @@ const char *calendar_format(struct arena *arena, const char *zone, int64_t when,
 /* The zone's calendar day, as days since 1970. */
 int64_t calendar_day(const char *zone, int64_t when);
 
+/* The first time after `when` that the zone's clocks show that hour of that weekday (0 is Sunday).
+ */
+int64_t calendar_next(const char *zone, int64_t when, int weekday, int hour);
+
 #endif

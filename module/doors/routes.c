@@ -8,6 +8,8 @@
 #include "operations/keys.h"
 #include "operations/passwords.h"
 #include "operations/people.h"
+#include "operations/sections.h"
+#include "operations/set_decisions.h"
 #include "operations/sign_in.h"
 #include "operations/workspace_add.h"
 
@@ -21,6 +23,8 @@ const struct route routes[] = {
     { "POST", "/v1/actions", &op_act_on_change },
     { "GET", "/v1/changes/{change_id}/versions", &op_list_versions },
     { "GET", "/v1/changes/{change_id}/receipt", &op_get_receipt },
+    { "GET", "/v1/changes/{change_id}/diff", &op_get_diff },
+    { "GET", "/v1/changes/{change_id}/paste-pack", &op_get_paste_pack },
     { "POST", "/v1/changes/{change_id}/checks", &op_record_check },
     { "GET", "/v1/inbox", &op_list_inbox },
     { "POST", "/v1/inbox/{change_id}/shipped", &op_mark_shipped },

@@ -86,15 +86,25 @@ enum change_flag {
 
     FLAG_PERSON_DECIDED = 1 << 6, /* so its filer can no longer withdraw it */
     FLAG_WITHDRAWN = 1 << 7,
-    FLAG_WHOLE_FIELD = 1 << 8,  /* it replaces the field as a snapshot had it */
-    FLAG_UNINSPECTED = 1 << 9,  /* no pass has held this draft against its page yet */
-    FLAG_SENT_BACK = 1 << 10,   /* a pass returned it, and `reason` says why */
-    FLAG_UNWRITABLE = 1 << 11,  /* its connection cannot write that field */
-    FLAG_NOT_VISIBLE = 1 << 12, /* saved, but never seen on the public page */
-    FLAG_DISMISSED = 1 << 13,   /* a person cleared its failure from the Inbox */
-    FLAG_WANTS_PASS = 1 << 14,  /* the next pass has work to do on it */
-    FLAG_UNSEEN = 1 << 15,      /* written, and still being looked for on the public page */
-    FLAG_UNCONFIRMED = 1 << 16, /* it may have been written, and the site will not say */
+    FLAG_WHOLE_FIELD = 1 << 8,     /* it replaces the field as a snapshot had it */
+    FLAG_UNINSPECTED = 1 << 9,     /* no pass has held this draft against its page yet */
+    FLAG_SENT_BACK = 1 << 10,      /* a pass returned it, and `reason` says why */
+    FLAG_UNWRITABLE = 1 << 11,     /* its connection cannot write that field */
+    FLAG_NOT_VISIBLE = 1 << 12,    /* saved, but never seen on the public page */
+    FLAG_DISMISSED = 1 << 13,      /* a person cleared its failure from the Inbox */
+    FLAG_WANTS_PASS = 1 << 14,     /* the next pass has work to do on it */
+    FLAG_UNSEEN = 1 << 15,         /* written, and still being looked for on the public page */
+    FLAG_UNCONFIRMED = 1 << 16,    /* it may have been written, and the site will not say */
+    FLAG_HAS_HEADINGS = 1 << 17,   /* so section actions are worth offering */
+    FLAG_SECTIONS_ASKED = 1 << 18, /* the agent must leave its decided sections alone */
+    FLAG_OVER_CAP = 1 << 19,       /* the daily cap sent it back */
+    FLAG_IN_OPEN_SET = 1 << 20,    /* so it shows in the Inbox only through its set */
+
+    /* Of a set. */
+    FLAG_MEMBER_IN_INBOX = 1 << 21,
+    FLAG_MEMBER_NEEDS_PERSON = 1 << 22,
+    FLAG_SET_STOPPED = 1 << 23,
+    FLAG_SET_DECLINED = 1 << 24,
 };
 
 /* What lets it ship. */
@@ -214,9 +224,15 @@ struct change {
     const char *approved_by;
     int64_t approved_at;
     int64_t live_at;
-    int64_t waiting_since; /* when it entered this state */
+    int64_t waiting_since;  /* when it entered this state */
+    const char *former_set; /* the set that it left, until it joins another */
     int64_t history_length;
     int64_t saves;
+};
+
+struct changes {
+    const struct change *items;
+    size_t count;
 };
 
 /* The large text of one version. Version 0, of a planned change, has no draft. */

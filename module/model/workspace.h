@@ -52,8 +52,9 @@ enum door {
 };
 
 /* Each list of names ends with NULL. role_names starts at ROLE_VIEWER. */
-extern const char *const lane_names[], *const level_names[], *const risk_names[],
-    *const role_names[], *const actor_type_names[], *const door_names[];
+extern const char *const lane_names[],
+    *const level_names[], *const risk_names[], *const role_names[], *const actor_type_names[],
+                                                                        *const door_names[];
 
 enum {
     DEFAULT_DAILY_CAP = 50,
@@ -84,7 +85,11 @@ struct session {
     struct workspace workspace;
     struct actor actor;
     enum door door;
-    int64_t last_event; /* the newest event's seq; known once the workspace is locked */
+
+    /* Known once the workspace is locked. */
+    int64_t last_event;      /* the newest event's seq */
+    int64_t growing_set;     /* the number of this week's set, or 0 */
+    const char *set_in_hand; /* a set whose members are being moved together */
 };
 
 enum actor_type actor_type(const struct actor *actor);

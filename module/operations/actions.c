@@ -5,6 +5,8 @@
 #include "base/strings.h"
 #include "operations/drafting.h"
 #include "operations/refusals.h"
+#include "operations/sections.h"
+#include "operations/set_decisions.h"
 #include "operations/transition.h"
 #include "views/sentences.h"
 
@@ -22,6 +24,10 @@
                    "or other. stop also takes any other text."), \
         FIELD_TEXT(struct action_input, note, LONGEST_NOTE, OPTIONAL, \
                    "For decline, stop and regenerate: what the agent should know."), \
+        FIELD_INTEGER(struct action_input, section, 0, INT32_MAX, OPTIONAL, \
+                      "For a section's action: its index in the diff."), \
+        FIELD_DOCUMENT(struct action_input, text, LARGEST_DRAFT, OPTIONAL, \
+                       "For edit_section: the whole section, with its heading."), \
         FIELD_URL(struct action_input, url, OPTIONAL, "For mark_shipped: where it is live.")
 
 static const struct field argument_fields[] = { ARGUMENT_FIELDS, { 0 } };
@@ -47,6 +53,15 @@ static const struct handler {
     [ACTION_WITHDRAW] = { .decide = decide_withdraw },
     [ACTION_DISMISS] = { .decide = decide_dismiss },
     [ACTION_REOPEN] = { NULL, NULL, NULL, decide_reopen },
+    [ACTION_LEAVE_SET] = { .decide = decide_leave_set },
+    [ACTION_ACCEPT_SECTION] = { NAMES("version", "section"), NULL, prepare_section,
+                                decide_section },
+    [ACTION_REJECT_SECTION] = { NAMES("version", "section"), NULL, prepare_section,
+                                decide_section },
+    [ACTION_EDIT_SECTION] = { NAMES("version", "section", "text"), NULL, prepare_section,
+                              decide_section },
+    [ACTION_REGENERATE_SECTIONS] = { NAMES("version"), NAMES("note"), NULL,
+                                     decide_regenerate_sections },
 };
 
 bool require_action(const struct dossier *dossier, enum action action)
@@ -122,6 +137,15 @@ static bool gather_arguments(struct ctx *cx, struct action_input *in)
     return true;
 }
 
+static bool is_for_members(const struct decision *decision)
+{
+    enum action action = (enum action)decision->in->action;
+
+    return decision->dossier.change.kind == KIND_BUNDLE &&
+           (action == ACTION_APPROVE || action == ACTION_SHIP_NOW || action == ACTION_STOP ||
+            action == ACTION_DECLINE || action == ACTION_UNDO);
+}
+
 static bool open_and_lock(struct decision *decision, const struct handler *handler)
 {
     struct call *call = decision->call;
@@ -131,11 +155,11 @@ static bool open_and_lock(struct decision *decision, const struct handler *handl
     /* Lock first where possible: a stop must not have to keep up with an agent's revisions. */
     if (!handler->prepare)
         return call_lock(call) && dossier_open(dossier, call->cx, &call->session, id);
-    return dossier_open(dossier, call->cx, &call->session, id) && handler->prepare(decision) &&
+    return dossier_open(dossier, call->cx, &call->session, id) &&
+           (is_for_members(decision) ? prepare_set(decision) : handler->prepare(decision)) &&
            call_lock(call) && dossier_confirm(dossier);
 }
 
-/* The claim stands, but if it ever ends without a write, the change must not ship unasked. */
 static bool remember_lost_stop(struct decision *decision)
 {
     struct dossier *dossier = &decision->dossier;
@@ -143,8 +167,7 @@ static bool remember_lost_stop(struct decision *decision)
     if (dossier->cx->error.code != E_VETO_LOST_RACE || dossier->change.state != STATE_CLAIMED)
         return false;
     decision->call->refusal = error_take(dossier->cx);
-    change_flag(&dossier->change, FLAG_STOP_LOST, true);
-    return change_note(dossier, "Tried to stop it, but a pass had already taken it to ship.");
+    return decide_lost_stop(decision);
 }
 
 static bool names_its_version(const struct decision *decision)
@@ -152,7 +175,7 @@ static bool names_its_version(const struct decision *decision)
     const struct action_input *in = decision->in;
 
     /* A stop is meant for whatever would ship; an edit has checked, and moved the version on. */
-    return in->version == ABSENT || in->action == ACTION_STOP || in->action == ACTION_EDIT ||
+    return in->version == ABSENT || in->action == ACTION_STOP || decision->dossier.version_is_new ||
            require_version(&decision->dossier, in->version);
 }
 
@@ -189,7 +212,8 @@ static bool take_action(struct call *call, const struct action_input *in)
         return fail(cx, E_DECLINED_BEFORE, "%s", refused_before);
     if (actor_is_person(&call->session.actor) && action != ACTION_WITHDRAW)
         change_flag(&dossier->change, FLAG_PERSON_DECIDED, true);
-    return handler->decide(&decision) && answer(&decision);
+    return (is_for_members(&decision) ? decide_set(&decision) : handler->decide(&decision)) &&
+           answer(&decision);
 }
 
 static bool act_on_change(struct call *call, const void *input)

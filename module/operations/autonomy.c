@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/json_writer.h"
 #include "operations/paging.h"
+#include "operations/sets.h"
 #include "operations/transition.h"
 #include "store/changes.h"
 #include "store/workspaces.h"
@@ -72,7 +73,10 @@ static bool cancel_window(struct ctx *cx, void *argument)
     struct dossier dossier;
 
     return dossier_open_number(&dossier, cx, cancellation->session, cancellation->number) &&
-           change_ask_again(&dossier, cancellation->why);
+           change_move(&dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                                .text = cancellation->why,
+                                                .reason = cancellation->why,
+                                                .stays_in_set = true });
 }
 
 static bool cancel_windows(struct call *call, enum lane lane, enum level level)
@@ -190,6 +194,7 @@ static bool update_workspace(struct call *call, const void *input)
     if (in->hold != ABSENT)
         workspace->hold = in->hold;
     return store_workspace_save(cx, workspace, in->name) &&
+           (!zone || week_reschedule(cx, &call->session)) &&
            (!clears_hold || store_changes_wake(cx, workspace->id)) && get_workspace(call, NULL);
 }
 

@@ -63,7 +63,8 @@ static bool refuse(struct decision *decision, enum refusal_reason reason, const 
 {
     struct dossier *dossier = &decision->dossier;
     struct ctx *cx = dossier->cx;
-    bool stops = state_lifecycle(dossier->change.state) == LIFECYCLE_SHIPPING;
+    bool stops = decision->in->action == ACTION_STOP ||
+                 state_lifecycle(dossier->change.state) == LIFECYCLE_SHIPPING;
     const char *verb = stops ? "Stopped" : "Declined";
     const char *words = refusal_words(cx, reason, note);
 
@@ -97,6 +98,13 @@ bool decide_stop(struct decision *decision)
         in->note
             ? utf8_excerpt(arena, arena_format(arena, "%s\n%s", in->reason, in->note), LONGEST_NOTE)
             : in->reason);
+}
+
+bool decide_lost_stop(struct decision *decision)
+{
+    change_flag(&decision->dossier.change, FLAG_STOP_LOST, true);
+    return change_note(&decision->dossier,
+                       "Tried to stop it, but a pass had already taken it to ship.");
 }
 
 bool decide_regenerate(struct decision *decision)

@@ -14,12 +14,17 @@ struct action_input {
     const char *reason;
     const char *note;
     const char *url;
+    int64_t section;
+    const char *text;
 };
 
 struct decision {
     struct call *call;
     const struct action_input *in;
     struct dossier dossier;
+    /* What a step before the lock leaves for the one under it. */
+    const struct section_review *review;
+    const struct waiting_members *members;
     struct buffer more; /* further members for the answer, as JSON, each after a comma */
 };
 
@@ -33,6 +38,8 @@ bool decide_edit(struct decision *decision);
 bool decide_retry(struct decision *decision);
 bool decide_decline(struct decision *decision);
 bool decide_stop(struct decision *decision);
+/* The claim stands, but if it ever ends without a write, the change must not ship unasked. */
+bool decide_lost_stop(struct decision *decision);
 bool decide_regenerate(struct decision *decision);
 bool decide_mark_shipped(struct decision *decision);
 bool decide_undo(struct decision *decision);

@@ -3,6 +3,9 @@
 #include "base/strings.h"
 #include "store/changes.h"
 
+#include <ctype.h>
+#include <string.h>
+
 bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id)
 {
     *dossier = (struct dossier){ .cx = cx, .session = session };
@@ -28,19 +31,37 @@ bool dossier_confirm(struct dossier *dossier)
     return is_current || fail(cx, E_RERUN, "This change keeps changing. Try again shortly.");
 }
 
+/* A quick look that errs towards yes, so that filing need not parse the draft for it. */
+static bool may_have_headings(const char *text)
+{
+    if (!text)
+        return false;
+    for (const char *tag = text; (tag = strchr(tag, '<')); tag++)
+        if (tolower((unsigned char)tag[1]) == 'h' && isdigit((unsigned char)tag[2]))
+            return true;
+    for (const char *line = text; line; line = strchr(line, '\n')) {
+        line += strspn(line, "\n ");
+        if (*line == '#' || *line == '=' || string_starts_with(line, "--"))
+            return true;
+    }
+    return false;
+}
+
 void dossier_next_version(struct dossier *dossier)
 {
     struct change *change = &dossier->change;
     struct version *version = &dossier->version;
     const struct target *target = &change->target;
 
-    if (version->draft)
+    if (version->draft || change->kind == KIND_BUNDLE)
         version->number++;
     version->author = dossier->session->actor.name;
     version->created_at = dossier->cx->now;
     dossier->version_is_new = true;
     change->version = version->number;
     change->title = version->title;
+    change_flag(change, FLAG_HAS_HEADINGS,
+                may_have_headings(version->draft) || may_have_headings(version->before));
     /* With no draft to tell two plans apart, their titles do. */
     change->fingerprint =
         digest_of(kind_names[change->kind], string_lower(dossier->cx->arena, target_field(target)),

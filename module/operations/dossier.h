@@ -12,6 +12,7 @@ struct dossier {
     /* What the next save or move must store besides the change's row. */
     bool version_is_new;
     bool findings_are_new;
+    bool has_left_set;               /* its former_set has yet to hear of it */
     struct history_entry last_entry; /* set by each line added to its timeline */
 };
 

@@ -7,6 +7,7 @@
 #include "operations/drafting.h"
 #include "operations/gate.h"
 #include "operations/refusals.h"
+#include "operations/sections.h"
 #include "views/change.h"
 
 #include <ctype.h>
@@ -158,6 +159,8 @@ static bool answer_filed(struct call *call, const struct dossier *dossier, bool 
 {
     struct change_detail detail = { dossier->change, dossier->version, &dossier->last_entry, 1 };
 
+    if (dossier->change.history_length > 1)
+        return answer_change(call, dossier->change.id);
     if (may_overlap && !store_overlaps(call->cx, call->session.workspace.id, &dossier->change,
                                        &detail.overlaps, &detail.overlap_count))
         return false;
@@ -231,18 +234,23 @@ static bool revise_change(struct call *call, const void *input)
     struct drafting drafting = { in->title,       in->draft,  in->before,
                                  in->snapshot_id, in->format, in->target };
     struct dossier dossier;
+    struct dossier old;
+    const struct section_review *review;
     struct target_survey survey;
 
     if (!dossier_open(&dossier, call->cx, &call->session, in->change_id) ||
-        !require_action(&dossier, ACTION_REVISE) || !require_version(&dossier, in->version) ||
-        !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
-        !require_unblocked(&dossier) || !call_lock(call) || !dossier_confirm(&dossier) ||
+        !require_action(&dossier, ACTION_REVISE) || !require_version(&dossier, in->version))
+        return false;
+    old = dossier;
+    if (!dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
+        !require_unblocked(&dossier) || !review_carry_over(&old, &dossier, &review) ||
+        !call_lock(call) || !dossier_confirm(&dossier) ||
         !require_action(&dossier, ACTION_REVISE) ||
         ((in->target || in->snapshot_id) && !dossier_anchor(&dossier, &drafting, &survey)))
         return false;
     if (!dossier.version_is_new)
         return change_reconsider(&dossier, NULL) && answer_change(call, in->change_id);
-    return refusals_permit(&dossier) &&
+    return refusals_permit(&dossier) && review_keep(&dossier, review) &&
            change_place(&dossier, arena_format(call->cx->arena, "Wrote version %" PRId64 ".",
                                                dossier.version.number)) &&
            answer_change(call, in->change_id);

@@ -1,7 +1,9 @@
 #include "operations/gate.h"
 
 #include "operations/refusals.h"
+#include "operations/sets.h"
 #include "policy/connection.h"
+#include "policy/sets.h"
 #include "store/connections.h"
 #include "store/workspaces.h"
 
@@ -18,14 +20,19 @@ bool dossier_connection(const struct dossier *dossier, const struct connection *
 bool change_place(struct dossier *dossier, const char *text)
 {
     struct change *change = &dossier->change;
-    enum state to = policy_place(change, &dossier->session->workspace, dossier->cx->now);
+    enum state to;
 
+    if (change->bundle_id)
+        text = arena_format(dossier->cx->arena, "%s It left the Weekly Ship.", text);
+    member_leave(dossier);
+    to = policy_place(change, &dossier->session->workspace, dossier->cx->now);
     if (to == STATE_WINDOW)
         text = arena_format(dossier->cx->arena, "%s Its 48-hour window began.", text);
     return change_move(dossier,
                        (struct step){ .to = to,
                                       .text = text,
-                                      .events = to == STATE_PLANNED ? 0 : EMIT(EVENT_DRAFTED) });
+                                      .events = to == STATE_PLANNED ? 0 : EMIT(EVENT_DRAFTED) }) &&
+           set_offer(dossier);
 }
 
 static bool count_against_cap(struct dossier *dossier)
@@ -79,10 +86,13 @@ static bool turn_back(struct dossier *dossier, struct gate gate, bool has_connec
     /* Or no later yes could get it past the gate either. */
     if (!has_connection)
         dossier->change.connection_id = NULL;
-    return change_ask_again(dossier, gate.why);
+    if (!change_ask_again(dossier, gate.why))
+        return false;
+    change_flag(&dossier->change, FLAG_OVER_CAP, gate.is_over_cap);
+    return !gate.is_over_cap || change_save(dossier);
 }
 
-static void give_yes(struct dossier *dossier)
+void change_give_yes(struct dossier *dossier)
 {
     static const enum yes yeses[] = {
         [ACTOR_SYSTEM] = YES_WINDOW, [ACTOR_PERSON] = YES_PERSON, [ACTOR_ASSISTANT] = YES_ASSISTANT
@@ -102,7 +112,7 @@ bool change_approve(struct dossier *dossier, struct step step)
     const struct connection *connection;
     struct gate gate;
 
-    give_yes(dossier);
+    change_give_yes(dossier);
     if (!dossier_connection(dossier, &connection))
         return false;
     step.to = STATE_QUEUED;
@@ -170,6 +180,10 @@ bool change_reconsider(struct dossier *dossier, const char *page)
         return false;
     if (refused_before)
         return change_send_back(dossier, refused_before);
+    if (change->bundle_id && !policy_fits_set(change))
+        return change_ask_again(dossier, change->risk == RISK_SAFE
+                                             ? "It no longer passes the draft check."
+                                             : "It is no longer classed as safe.");
     barred = policy_bars_window(change, &dossier->session->workspace, cx->now);
     if (change->state != STATE_WINDOW || !barred)
         return change_save(dossier);

@@ -12,8 +12,10 @@ bool dossier_connection(const struct dossier *dossier, const struct connection *
 /* Places a new draft afresh, after `text` on its timeline. */
 bool change_place(struct dossier *dossier, const char *text);
 
-/* Gives it the actor's yes, or the window's when Slipway itself is acting. It becomes a paste item
- * if that is where it would end; otherwise it is queued. `step` says what to tell. */
+/* Records the actor's yes, or the window's when Slipway itself is acting, for its next move. */
+void change_give_yes(struct dossier *dossier);
+/* Gives it that yes. It becomes a paste item if that is where it would end; otherwise it is queued.
+ * `step` says what to tell. */
 bool change_approve(struct dossier *dossier, struct step step);
 
 /* Asks the gate about a queued or claimed change, and does what follows, except claim it. */

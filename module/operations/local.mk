@@ -22,3 +22,6 @@ libslipway_a_SOURCES += module/operations/checks.c
 libslipway_a_SOURCES += module/operations/events.c
 libslipway_a_SOURCES += module/operations/filing.c
 libslipway_a_SOURCES += module/operations/reading_changes.c
+libslipway_a_SOURCES += module/operations/sections.c module/operations/sections.h
+libslipway_a_SOURCES += module/operations/sets.c module/operations/sets.h
+libslipway_a_SOURCES += module/operations/set_decisions.c module/operations/set_decisions.h

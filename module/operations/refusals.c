@@ -94,6 +94,10 @@ static bool warn_neighbour(const struct dossier *refused, const char *id)
 
     if (!dossier_open(&dossier, cx, refused->session, id))
         return false;
+    /* It is being refused along with this one. */
+    if (dossier.change.bundle_id &&
+        string_equal(dossier.change.bundle_id, refused->session->set_in_hand))
+        return true;
     caution_until = dossier.change.caution_until;
     if (!refusals_consult(&dossier, NULL, &refused_before))
         return false;

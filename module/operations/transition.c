@@ -2,7 +2,9 @@
 
 #include "base/log.h"
 #include "base/strings.h"
+#include "operations/sets.h"
 #include "policy/lifecycle.h"
+#include "policy/sets.h"
 #include "store/changes.h"
 #include "store/history.h"
 
@@ -53,7 +55,10 @@ static bool store_dossier(struct dossier *dossier, bool is_new)
         stored = store_version_add(cx, workspace_id, change->number, &dossier->version);
     else if (stored && dossier->findings_are_new)
         stored = store_version_findings(cx, workspace_id, change->number, &dossier->version);
-    dossier->version_is_new = dossier->findings_are_new = false;
+    if (stored && (change->bundle_id || dossier->has_left_set))
+        stored =
+            set_follow_member(dossier, change->bundle_id ? change->bundle_id : change->former_set);
+    dossier->version_is_new = dossier->findings_are_new = dossier->has_left_set = false;
     return stored;
 }
 
@@ -81,8 +86,8 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
                                                   .events = events,
                                                   .last_event = events ? session->last_event : 0,
                                                   .note = note };
-    return store_dossier(dossier, is_new) &&
-           store_history_add(cx, session->workspace.id, change, &dossier->last_entry);
+    return store_history_add(cx, session->workspace.id, change, &dossier->last_entry) &&
+           store_dossier(dossier, is_new);
 }
 
 static void enter(struct change *change, const struct step *step, int64_t now)
@@ -92,6 +97,8 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     change->waiting_since = now;
     change_flag(change, FLAG_SENT_BACK, step->sent_back);
     change_flag(change, FLAG_UNCONFIRMED, false);
+    change_flag(change, FLAG_SECTIONS_ASKED, false);
+    change_flag(change, FLAG_OVER_CAP, false);
     if (step->to != STATE_CHECKED) {
         change_flag(change, FLAG_NOT_VISIBLE, false);
         change_flag(change, FLAG_DISMISSED, false);
@@ -105,7 +112,7 @@ static void enter(struct change *change, const struct step *step, int64_t now)
         change->ships_at = now + STOP_WINDOW;
     else if (change->yes != YES_WINDOW || state_lifecycle(step->to) != LIFECYCLE_SHIPPING)
         change->ships_at = 0;
-    if (step->to == STATE_QUEUED)
+    if (step->to == STATE_QUEUED && change->kind != KIND_BUNDLE)
         change_flag(change, FLAG_WANTS_PASS, true);
     if (step->to == STATE_LIVE) {
         change->live_at = now;
@@ -118,7 +125,8 @@ bool change_move(struct dossier *dossier, struct step step)
     struct change *change = &dossier->change;
     unsigned events = step.events | policy_move_event(change->state, step.to);
 
-    if (!policy_may_move(change->state, step.to)) {
+    /* A set goes wherever its members have gone. */
+    if (change->kind != KIND_BUNDLE && !policy_may_move(change->state, step.to)) {
         log_line("refused to move %s from state %d to %d", change->id, change->state, step.to);
         return fail(dossier->cx, E_INVALID_STATE, "A change that is %s cannot become %s.",
                     lifecycle_names[state_lifecycle(change->state)],
@@ -126,6 +134,12 @@ bool change_move(struct dossier *dossier, struct step step)
     }
     if (change->number == 0)
         events |= EMIT(EVENT_FILED);
+    if (change->bundle_id && policy_leaves_set(step.to) && !step.stays_in_set) {
+        member_leave(dossier);
+        if (step.sent_back || step.to == STATE_FAILED)
+            step.text = arena_format(dossier->cx->arena, "Left out of this week's Weekly Ship: %s",
+                                     step.reason);
+    }
     enter(change, &step, dossier->cx->now);
     return record(dossier, step.text, step.note, events);
 }

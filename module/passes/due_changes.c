@@ -4,10 +4,13 @@
 #include "delivery/delivery.h"
 #include "operations/assessment.h"
 #include "operations/gate.h"
+#include "operations/set_decisions.h"
+#include "operations/sets.h"
 #include "policy/lifecycle.h"
 #include "store/changes.h"
 #include "store/jobs.h"
 #include "store/sessions.h"
+#include "store/writes.h"
 
 #include <inttypes.h>
 
@@ -17,10 +20,24 @@ enum {
 
 #define PAUSE_AFTER_FAULT (5 * MINUTE)
 
+/* The queue runs the earliest first. Undoing goes before shipping, and the newest write first. */
+static bool choose_turn(const struct dossier *dossier, int64_t *not_before)
+{
+    struct writes writes = { 0 };
+
+    if (dossier->change.undo == UNDO_UNDOING &&
+        !store_writes_of_change(dossier->cx, dossier->session->workspace.id, dossier->change.number,
+                                &writes))
+        return false;
+    *not_before = dossier->cx->now - (writes.count ? writes.items[writes.count - 1].id : 0);
+    return true;
+}
+
 static bool dispatch(struct dossier *dossier)
 {
     struct ctx *cx = dossier->cx;
     const struct connection *connection;
+    int64_t not_before;
 
     if (!delivery_is_due(dossier))
         return true;
@@ -28,11 +45,12 @@ static bool dispatch(struct dossier *dossier)
         return false;
     if (!connection)
         return delivery_without_connection(dossier);
-    return store_job_add(cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
+    return choose_turn(dossier, &not_before) &&
+           store_job_add(cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
                                             .kind = JOB_CHANGE,
                                             .subject = dossier->change.number,
                                             .channel = connection->id,
-                                            .not_before = cx->now });
+                                            .not_before = not_before });
 }
 
 /* `unreadable` is set, and no error, when the draft is too much for the parsers. */
@@ -44,6 +62,20 @@ static bool assess(struct dossier *dossier, const char **unreadable)
     if (dossier->cx->error.code == E_TOO_LARGE)
         *unreadable = error_take(dossier->cx).message;
     return *unreadable != NULL;
+}
+
+static bool look_at_set(struct dossier *set)
+{
+    struct ctx *cx = set->cx;
+    bool window_ended = set->change.state == STATE_WINDOW && set->change.ships_at <= cx->now;
+    struct waiting_members members;
+
+    if ((window_ended && !set_assess(set, &members)) || !store_session_lock(cx, set->session) ||
+        !dossier_confirm(set))
+        return false;
+    change_flag(&set->change, FLAG_WANTS_PASS, false);
+    return window_ended ? set_approve(set, &members, "Its 48-hour window ended.")
+                        : set_end_work(set, NULL);
 }
 
 static bool look_at(struct ctx *cx, void *argument)
@@ -60,6 +92,8 @@ static bool look_at(struct ctx *cx, void *argument)
     /* Another pass got there first. */
     if (policy_due_at(change) == 0 || policy_due_at(change) > cx->now)
         return true;
+    if (change->kind == KIND_BUNDLE)
+        return look_at_set(&dossier);
     if (!assess(&dossier, &unreadable) || !store_session_lock(cx, &session) ||
         !dossier_confirm(&dossier))
         return false;

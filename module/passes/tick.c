@@ -4,6 +4,7 @@
 #include "base/db.h"
 #include "passes/due_changes.h"
 #include "passes/queue.h"
+#include "passes/weekly_ship.h"
 #include "store/schema.h"
 #include "store/upkeep.h"
 
@@ -37,5 +38,6 @@ bool tick_run(struct ctx *cx)
             return false;
         has_more |= was_cut_short;
     }
-    return true;
+    /* Last, so that drafts which this pass found unfit to ship do not join. */
+    return pass_weekly_ship(cx);
 }

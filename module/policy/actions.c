@@ -10,10 +10,25 @@
     (IN(STATE_CLAIMED) | IN(STATE_PASTE) | IN(STATE_UNPUBLISHED) | IN(STATE_MERGE) | SHIPPED | \
      IN(STATE_REVERTED))
 #define ANY_STATE (~0U)
+#define NO_SECTIONS "This change has no draft whose sections can be decided now."
 
-const char *const action_names[] = { "approve",  "edit",       "decline", "stop",
-                                     "ship_now", "regenerate", "retry",   "mark_shipped",
-                                     "undo",     "withdraw",   "dismiss", "reopen",
+const char *const action_names[] = { "approve",
+                                     "edit",
+                                     "decline",
+                                     "stop",
+                                     "ship_now",
+                                     "regenerate",
+                                     "retry",
+                                     "mark_shipped",
+                                     "undo",
+                                     "withdraw",
+                                     "dismiss",
+                                     "reopen",
+                                     "leave_set",
+                                     "accept_section",
+                                     "reject_section",
+                                     "edit_section",
+                                     "regenerate_sections",
                                      NULL };
 
 enum who {
@@ -46,6 +61,12 @@ static const struct {
     [ACTION_DISMISS] = { WHO_IS_PERSON, ANY_STATE },
     [ACTION_REOPEN] = { WHO_IS_PERSON, REFUSED,
                         "Only a declined or stopped change can be reopened." },
+    [ACTION_LEAVE_SET] = { WHO_DECIDES, IN(STATE_NEEDS_YES) | STOPPABLE,
+                           "This change is not waiting in a Weekly Ship." },
+    [ACTION_ACCEPT_SECTION] = { WHO_SAYS_YES, REVISABLE, NO_SECTIONS },
+    [ACTION_REJECT_SECTION] = { WHO_SAYS_YES, REVISABLE, NO_SECTIONS },
+    [ACTION_EDIT_SECTION] = { WHO_SAYS_YES, REVISABLE, NO_SECTIONS },
+    [ACTION_REGENERATE_SECTIONS] = { WHO_WRITES, REVISABLE, NO_SECTIONS },
     [ACTION_REVISE] = { WHO_WRITES, IN(STATE_PLANNED) | REVISABLE,
                         "This change's draft is frozen. File a new change." },
     [ACTION_CHECK] = { WHO_WRITES, SHIPPED, "A check can only be recorded on a live change." },
@@ -101,6 +122,8 @@ static struct denial wrong_state(enum action action, const struct change *change
                     "instead.");
     if (action == ACTION_SHIP_NOW)
         return DENY(E_NOT_SCHEDULED, "This change is not in a 48-hour window.");
+    if (change->kind == KIND_BUNDLE && change_in(change, rules[action].states))
+        return DENY(E_INVALID_STATE, "Ask that of one of the set's changes, not of the set.");
     return DENY(E_INVALID_STATE, rules[action].otherwise);
 }
 
@@ -133,7 +156,7 @@ static struct denial may_touch_draft(const struct session *session, enum action 
     if (change->state == STATE_PASTE && !actor_is_person(&session->actor))
         return DENY(E_INVALID_STATE,
                     "A person may be pasting this draft, so it is frozen. File a new change.");
-    if (action == ACTION_REGENERATE)
+    if (action == ACTION_REGENERATE || action == ACTION_REGENERATE_SECTIONS)
         return ALLOWED;
     return policy_may_draft(&session->workspace, change_lane(change));
 }
@@ -149,7 +172,13 @@ static struct denial has_occasion(const struct session *session, enum action act
     case ACTION_EDIT:
     case ACTION_REVISE:
     case ACTION_REGENERATE:
+    case ACTION_ACCEPT_SECTION:
+    case ACTION_REJECT_SECTION:
+    case ACTION_EDIT_SECTION:
+    case ACTION_REGENERATE_SECTIONS:
         return may_touch_draft(session, action, change);
+    case ACTION_LEAVE_SET:
+        return change->bundle_id ? ALLOWED : DENY(E_INVALID_STATE, rules[action].otherwise);
     case ACTION_UNDO:
         return may_undo(change);
     case ACTION_WITHDRAW:
@@ -161,6 +190,19 @@ static struct denial has_occasion(const struct session *session, enum action act
     default:
         return ALLOWED;
     }
+}
+
+/* A set is refused for as long as it is open, whatever some of its members are doing. What only
+ * makes sense for one change is asked of the member. */
+static unsigned allowed_states(enum action action, const struct change *change)
+{
+    if (change->kind != KIND_BUNDLE)
+        return rules[action].states;
+    if (action == ACTION_STOP || action == ACTION_DECLINE)
+        return IN(STATE_NEEDS_YES) | STOPPABLE | IN(STATE_MERGE) | IN(STATE_PASTE);
+    if (action == ACTION_RETRY || action == ACTION_MARK_SHIPPED || action == ACTION_REOPEN)
+        return 0;
+    return rules[action].states;
 }
 
 static bool is_beyond_undo(const struct change *change, int64_t now)
@@ -188,9 +230,18 @@ struct denial policy_may(const struct session *session, enum action action,
         change_in(change, REVISABLE))
         return DENY(E_DRAFT_BLOCKED, "The draft uses a never-say phrase. Change the words or the "
                                      "rule; the findings show where.");
-    if (!change_in(change, rules[action].states))
+    if (!change_in(change, allowed_states(action, change)))
         return wrong_state(action, change);
     return has_occasion(session, action, change);
+}
+
+bool policy_offers(const struct session *session, enum action action, const struct change *change,
+                   int64_t now)
+{
+    bool is_on_sections = action >= ACTION_ACCEPT_SECTION && action <= ACTION_REGENERATE_SECTIONS;
+
+    return (!is_on_sections || change_has(change, FLAG_HAS_HEADINGS)) &&
+           policy_may(session, action, change, now).code == E_NONE;
 }
 
 bool policy_is_repeat(const struct session *session, enum action action,

@@ -18,6 +18,11 @@ enum action {
     ACTION_WITHDRAW,
     ACTION_DISMISS,
     ACTION_REOPEN,
+    ACTION_LEAVE_SET,
+    ACTION_ACCEPT_SECTION,
+    ACTION_REJECT_SECTION,
+    ACTION_EDIT_SECTION,
+    ACTION_REGENERATE_SECTIONS,
     /* These have routes of their own, and no name. */
     ACTION_REVISE,
     ACTION_CHECK,
@@ -28,6 +33,10 @@ extern const char *const action_names[];
 
 struct denial policy_may(const struct session *session, enum action action,
                          const struct change *change, int64_t now);
+
+/* Whether `actions` lists it: it is allowed, and there is a point in offering it. */
+bool policy_offers(const struct session *session, enum action action, const struct change *change,
+                   int64_t now);
 
 /* Whether the actor has the right, and the action's effect is already there: asking again is then
  * answered as a success and changes nothing. */

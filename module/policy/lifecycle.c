@@ -51,12 +51,13 @@ int64_t policy_due_at(const struct change *change)
 {
     if (change_has(change, FLAG_WANTS_PASS))
         return 1;
-    return change->state == STATE_WINDOW ? change->ships_at : 0;
+    /* A member's window ends with its set's. */
+    return change->state == STATE_WINDOW && !change->bundle_id ? change->ships_at : 0;
 }
 
 bool policy_shows_failure(const struct change *change)
 {
-    if (change_has(change, FLAG_DISMISSED))
+    if (change_has(change, FLAG_DISMISSED) || change->kind == KIND_BUNDLE)
         return false;
     return change->state == STATE_FAILED || change->undo == UNDO_FAILED ||
            change_has(change, FLAG_NOT_VISIBLE) || change_has(change, FLAG_UNCONFIRMED);
@@ -66,6 +67,8 @@ int64_t policy_inbox_at(const struct change *change)
 {
     enum waiting_for waiting_for = state_waiting_for(change->state);
 
+    if (change->kind == KIND_BUNDLE)
+        return waiting_for != WAITING_NOTHING && change_has(change, FLAG_MEMBER_IN_INBOX);
     if (policy_shows_failure(change) || change->undo == UNDO_PARTIAL)
         return 1;
     if (waiting_for == WAITING_NOTHING || waiting_for == WAITING_PASS)

@@ -17,6 +17,8 @@ const char *policy_needs_person(const struct change *change, int64_t now)
         return "its class is never";
     if (!change_is_reversible(change))
         return "it cannot be undone";
+    if (change_has(change, FLAG_MEMBER_NEEDS_PERSON))
+        return "one of its changes does";
     if (change->check == CHECK_HELD)
         return "the draft check holds it";
     if (change->check == CHECK_PENDING)
@@ -45,6 +47,8 @@ const char *policy_bars_window(const struct change *change, const struct workspa
         return "its class is claim";
     if (change->check != CHECK_PASS)
         return "it does not pass the draft check";
+    if (change->former_set)
+        return "it left a Weekly Ship";
     if (change->unjudged_rules > 0)
         return "a voice rule has no never-say phrases and no judge to check it";
     return NULL;
@@ -78,6 +82,9 @@ static const char *outgrown_yes(const struct gate_facts *facts)
 {
     const struct change *change = facts->change;
 
+    /* A set's yes is to changes that are safe. */
+    if (change->bundle_id && change->risk > change->yes_risk)
+        return "its class was raised after it was approved";
     if (change->yes == YES_PERSON)
         return NULL;
     if (change->yes == YES_NONE)
@@ -110,7 +117,9 @@ struct gate policy_gate(struct arena *arena, const struct gate_facts *facts)
     if (facts->workspace->hold && !(unwritten && change->yes == YES_PERSON))
         return (struct gate){ GATE_HOLD, "The workspace is on hold." };
     if (change->yes != YES_PERSON && change->state != STATE_CLAIMED && facts->cap_is_spent)
-        return (struct gate){ GATE_ASK, "It did not ship, because its lane has reached the daily "
-                                        "cap on what ships without a person's yes." };
+        return (struct gate){ GATE_ASK,
+                              "It did not ship, because its lane has reached the daily "
+                              "cap on what ships without a person's yes.",
+                              .is_over_cap = true };
     return (struct gate){ unwritten ? GATE_PASTE : GATE_OPEN, unwritten };
 }

@@ -35,6 +35,7 @@ enum gate_result {
 struct gate {
     enum gate_result result;
     const char *why; /* a sentence */
+    bool is_over_cap;
 };
 
 /* Whether we would write it ourselves, and why not, as a sentence; NULL when we would. */

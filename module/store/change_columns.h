@@ -60,6 +60,7 @@
     X(approved_at, approved_at, optional) \
     X(live_at, live_at, optional) \
     X(waiting_since, waiting_since, integer) \
+    X(former_set, former_set, text) \
     X(history_length, history_length, integer) \
     X(saves, saves, integer)
 

@@ -22,11 +22,6 @@ struct change_filter {
 
 #define EVERY_CHANGE ((struct change_filter){ ANY, ANY, ANY, ANY })
 
-struct changes {
-    const struct change *items;
-    size_t count;
-};
-
 /* Newest first, below the number `before`. */
 bool store_changes(struct ctx *cx, struct caller *caller, const struct change_filter *filter,
                    int64_t before, int64_t limit, struct changes *changes);

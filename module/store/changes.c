@@ -16,7 +16,7 @@ enum {
     X(lifecycle, state_lifecycle(change->state), integer) \
     X(waiting_for, state_waiting_for(change->state), integer) \
     X(open_fingerprint, change_is_open(change) ? change->fingerprint : no_digest, digest) \
-    X(in_inbox, policy_inbox_at(change) != 0, integer) \
+    X(in_inbox, policy_inbox_at(change) != 0 && !change_has(change, FLAG_IN_OPEN_SET), integer) \
     X(inbox_at, policy_inbox_at(change), optional) \
     X(due_at, policy_due_at(change), optional)
 #define AS_INDEXED_ARG(column, value, type) , arg_##type(value)
@@ -140,8 +140,8 @@ bool store_changes_wake(struct ctx *cx, int64_t workspace_id)
                        arg_integer(WAITING_NOTHING)));
 }
 
-static bool read_keys(struct ctx *cx, const char *sql, const struct db_arg *args,
-                      struct change_keys *keys)
+bool store_change_keys(struct ctx *cx, const char *sql, const struct db_arg *args,
+                       struct change_keys *keys)
 {
     struct change_key key;
     struct db_list list = DB_LIST_OF(key);
@@ -156,10 +156,10 @@ static bool read_keys(struct ctx *cx, const char *sql, const struct db_arg *args
 bool store_changes_due(struct ctx *cx, int64_t limit, struct change_keys *due)
 {
     /* Latest first: a window that has ended comes before the look at every new draft. */
-    return read_keys(cx,
-                     "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_due)"
-                     " WHERE due_at <= ? ORDER BY due_at DESC LIMIT ?",
-                     ARGS(arg_integer(cx->now), arg_integer(limit)), due);
+    return store_change_keys(cx,
+                             "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_due)"
+                             " WHERE due_at <= ? ORDER BY due_at DESC LIMIT ?",
+                             ARGS(arg_integer(cx->now), arg_integer(limit)), due);
 }
 
 bool store_change_postpone(struct ctx *cx, struct change_key key, int64_t until)
@@ -173,12 +173,13 @@ bool store_change_postpone(struct ctx *cx, struct change_key key, int64_t until)
 bool store_changes_on_window(struct ctx *cx, int64_t workspace_id, enum lane lane,
                              struct change_keys *keys)
 {
-    return read_keys(cx,
-                     "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_lifecycle)"
-                     " WHERE workspace_id = ? AND lifecycle = ? AND lane = ?"
-                     " AND (state = ? OR (state = ? AND yes = ?)) ORDER BY number",
-                     ARGS(arg_integer(workspace_id), arg_integer(LIFECYCLE_SHIPPING),
-                          arg_integer(lane), arg_integer(STATE_WINDOW), arg_integer(STATE_QUEUED),
-                          arg_integer(YES_WINDOW)),
-                     keys);
+    return store_change_keys(
+        cx,
+        "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_lifecycle)"
+        " WHERE workspace_id = ? AND lifecycle = ? AND lane = ? AND kind <> ?"
+        " AND (state = ? OR (state = ? AND yes = ?)) ORDER BY number",
+        ARGS(arg_integer(workspace_id), arg_integer(LIFECYCLE_SHIPPING), arg_integer(lane),
+             arg_integer(KIND_BUNDLE), arg_integer(STATE_WINDOW), arg_integer(STATE_QUEUED),
+             arg_integer(YES_WINDOW)),
+        keys);
 }

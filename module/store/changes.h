@@ -2,6 +2,7 @@
 #ifndef SLIPWAY_STORE_CHANGES_H
 #define SLIPWAY_STORE_CHANGES_H
 
+#include "base/db.h"
 #include "model/change.h"
 
 struct change_key {
@@ -39,6 +40,10 @@ bool store_version_findings(struct ctx *cx, int64_t workspace_id, int64_t change
 /* Newest first, below `before`: `limit` of them, or fewer when they are large. */
 bool store_versions(struct ctx *cx, int64_t workspace_id, int64_t change_number, int64_t before,
                     int64_t limit, struct versions *versions, bool *has_more);
+
+/* For the store's own statements that select a workspace_id and a number. */
+bool store_change_keys(struct ctx *cx, const char *sql, const struct db_arg *args,
+                       struct change_keys *keys);
 
 /* Has the next pass look again at every change that waits for something. */
 bool store_changes_wake(struct ctx *cx, int64_t workspace_id);

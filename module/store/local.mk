@@ -17,3 +17,5 @@ libslipway_a_SOURCES += module/store/workspaces.c module/store/workspaces.h
 libslipway_a_SOURCES += module/store/writes.c module/store/writes.h
 libslipway_a_SOURCES += module/store/change_columns.h
 libslipway_a_SOURCES += module/store/live_slots.c module/store/live_slots.h
+libslipway_a_SOURCES += module/store/reviews.c module/store/reviews.h
+libslipway_a_SOURCES += module/store/sets.c module/store/sets.h

@@ -84,7 +84,7 @@ static void view_inbox_members(struct ctx *cx, struct buffer *out, const struct 
     put_time(out, "ships_at", change->ships_at);
     put_array(out, "actions");
     for (enum action action = 0; action_names[action]; action++)
-        if (policy_may(session, action, change, cx->now).code == E_NONE)
+        if (policy_offers(session, action, change, cx->now))
             put_text(out, NULL, action_names[action]);
     end_array(out);
 }
@@ -127,8 +127,33 @@ void view_change_row(struct ctx *cx, struct buffer *out, const struct session *s
 void view_inbox_row(struct ctx *cx, struct buffer *out, const struct session *session,
                     const struct change *change)
 {
+    struct change row = *change;
+
+    if (change->kind == KIND_BUNDLE && change->state == STATE_PASTE)
+        row.title = change->reason;
     put_object(out, NULL);
-    view_inbox_members(cx, out, session, change);
+    view_inbox_members(cx, out, session, &row);
+    end_object(out);
+}
+
+void view_paste_pack(struct ctx *cx, struct buffer *out, const struct session *session,
+                     const struct change *change, const struct change_detail *items, size_t count)
+{
+    put_object(out, NULL);
+    put_text(out, "change_id", change->id);
+    put_text(out, "title", change->title);
+    put_array(out, "items");
+    for (const struct change_detail *item = items; item < items + count; item++) {
+        put_object(out, NULL);
+        view_inbox_members(cx, out, session, &item->change);
+        view_target(out, &item->change.target);
+        put_text(out, "format", format_names[item->change.format]);
+        put_text(out, "before", item->version.before);
+        put_text(out, "draft", item->version.draft);
+        put_text(out, "live_url", item->change.live_url);
+        end_object(out);
+    }
+    end_array(out);
     end_object(out);
 }
 

@@ -14,6 +14,10 @@ void view_inbox_row(struct ctx *cx, struct buffer *out, const struct session *se
 void view_change_members(struct ctx *cx, struct buffer *out, const struct session *session,
                          const struct change_detail *detail);
 
+/* `items` need only their change and version. */
+void view_paste_pack(struct ctx *cx, struct buffer *out, const struct session *session,
+                     const struct change *change, const struct change_detail *items, size_t count);
+
 void view_target(struct buffer *out, const struct target *target);
 /* The members of a draft_check. `findings` is a JSON array, or NULL to leave them out. */
 void view_draft_check_members(struct buffer *out, enum check_result result, const char *findings,

@@ -54,10 +54,13 @@ const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
     if (change->undo != UNDO_AVAILABLE && change->undo != UNDO_UNDONE)
         return change_undo(cx, workspace, change).sentence;
     /* These reasons say by themselves how it ended. */
-    if (change->reason && change_in(change, REFUSED | SHIPPED))
+    if (change->reason && (change_in(change, REFUSED | SHIPPED) ||
+                           (change->kind == KIND_BUNDLE && change->state == STATE_PASTE)))
         return change->reason;
     if (change->state == STATE_FAILED)
         return one_after_another(cx, standings[STATE_FAILED], change->reason);
+    if (change->kind == KIND_BUNDLE && change->reason)
+        return one_after_another(cx, standing(cx, workspace, change), change->reason);
     return one_after_another(cx, change->reason, standing(cx, workspace, change));
 }
 

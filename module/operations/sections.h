@@ -1,0 +1,31 @@
+/* Reviewing a draft section by section. */
+#ifndef SLIPWAY_OPERATIONS_SECTIONS_H
+#define SLIPWAY_OPERATIONS_SECTIONS_H
+
+#include "operations/decisions.h"
+#include "text/sections.h"
+
+extern const struct operation op_get_diff;
+
+/* A draft's sections, with the decisions made on them so far. */
+struct section_review {
+    struct sections sections;
+    int64_t first_version;
+    enum text_format format;
+};
+
+/* Parses the draft, so call it before the lock. */
+bool review_resume(const struct dossier *dossier, struct section_review *review);
+
+/* Before the lock, for a revision: `old` is the dossier as it was. Gives the decisions that still
+ * hold, or NULL; fails if it alters a decided section that the agent was told to leave alone. */
+bool review_carry_over(const struct dossier *old, const struct dossier *revised,
+                       const struct section_review **carried);
+/* Under the lock. NULL is nothing to keep. */
+bool review_keep(const struct dossier *dossier, const struct section_review *review);
+
+bool prepare_section(struct decision *decision);
+bool decide_section(struct decision *decision);
+bool decide_regenerate_sections(struct decision *decision);
+
+#endif

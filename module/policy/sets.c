@@ -1,0 +1,155 @@
+#include "policy/sets.h"
+
+#include "base/buffer.h"
+#include "policy/lifecycle.h"
+#include "policy/placement.h"
+
+bool policy_set_has_window(const struct change *change, const struct workspace *workspace)
+{
+    return workspace_level(workspace, LANE_OWN_SITE) == LEVEL_WINDOW && change->unjudged_rules == 0;
+}
+
+bool policy_fits_set(const struct change *change)
+{
+    return change->kind != KIND_BUNDLE && change->risk == RISK_SAFE &&
+           change_is_reversible(change) && change->check == CHECK_PASS;
+}
+
+bool policy_may_join(const struct change *change, const struct workspace *workspace, int64_t now)
+{
+    bool is_waiting = change->state == STATE_NEEDS_YES ||
+                      (change->state == STATE_WINDOW && change->ships_at > now);
+
+    if (!is_waiting || change->bundle_id || !policy_fits_set(change))
+        return false;
+    return !policy_set_has_window(change, workspace) ||
+           (!policy_needs_person(change, now) && !change_has(change, FLAG_OVER_CAP));
+}
+
+bool policy_leaves_set(enum state to)
+{
+    return to == STATE_NEEDS_DRAFT || to == STATE_NEEDS_YES || to == STATE_FAILED ||
+           to == STATE_UNPUBLISHED;
+}
+
+static size_t count_in(const struct changes *members, unsigned states)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < members->count; i++)
+        count += change_in(&members->items[i], states);
+    return count;
+}
+
+const char *policy_set_title(struct arena *arena, const struct changes *members)
+{
+    struct buffer kinds = { .arena = arena };
+
+    for (enum kind kind = KIND_PAGE_FIX; kind <= KIND_ARTICLE; kind++) {
+        const char *plural = kind == KIND_PAGE_FIX ? "es" : "s";
+        size_t count = 0;
+
+        for (size_t i = 0; i < members->count; i++)
+            count += members->items[i].kind == kind;
+        if (count > 0)
+            buffer_format(&kinds, "%s%zu %s%s", kinds.length ? ", " : " (", count, kind_label(kind),
+                          count == 1 ? "" : plural);
+    }
+    return arena_format(arena, "Weekly Ship: %zu change%s%s%s", members->count,
+                        members->count == 1 ? "" : "s", buffer_text(&kinds),
+                        kinds.length ? ")" : "");
+}
+
+static void derive_from_member(struct change *set, const struct change *member, int64_t now)
+{
+    if (policy_inbox_at(member) != 0)
+        change_flag(set, FLAG_MEMBER_IN_INBOX, true);
+    if (member->state == STATE_NEEDS_YES && policy_needs_person(member, now))
+        change_flag(set, FLAG_MEMBER_NEEDS_PERSON, true);
+    /* A set can span repositories. It shows a pull request that is still open, if it has one. */
+    if (member->pull_url && (!set->pull_url || member->state == STATE_MERGE)) {
+        set->pull_number = member->pull_number;
+        set->pull_url = member->pull_url;
+    }
+    if (member->written_at > set->written_at)
+        set->written_at = member->written_at;
+}
+
+/* Once the set's undo was asked for, it is as far along as its slowest member's. */
+static void derive_undo(struct arena *arena, struct change *set, const struct changes *members)
+{
+    static const int slowness[] = { [UNDO_UNDONE] = 0,
+                                    [UNDO_AVAILABLE] = 1,
+                                    [UNDO_PARTIAL] = 2,
+                                    [UNDO_FAILED] = 3,
+                                    [UNDO_UNDOING] = 4 };
+    const struct change *slowest = NULL;
+
+    for (size_t i = 0; i < members->count; i++) {
+        const struct change *member = &members->items[i];
+
+        if (change_in(member, SHIPPED | IN(STATE_MERGE) | IN(STATE_REVERTED)) &&
+            (!slowest || slowness[member->undo] > slowness[slowest->undo]))
+            slowest = member;
+    }
+    if (!slowest || (set->undo == UNDO_AVAILABLE && slowest->undo != UNDO_UNDONE))
+        return;
+    set->undo = slowest->undo;
+    set->undo_reason = NULL;
+    set->undo_step = slowest->undo_step;
+    set->undo_url = slowest->undo_url;
+    if (slowest->undo == UNDO_AVAILABLE) {
+        set->undo = UNDO_PARTIAL;
+        set->undo_reason = arena_format(
+            arena, "Undone, except for what Slipway cannot undo, such as “%s”.", slowest->title);
+        set->undo_step = "Open each change that is still live, and follow its own undo step.";
+    } else if (slowest->undo == UNDO_PARTIAL || slowest->undo == UNDO_FAILED) {
+        set->undo_reason = arena_format(arena, "“%s”: %s", slowest->title, slowest->undo_reason);
+    }
+}
+
+static enum state closed_state(struct change *set, const struct changes *members)
+{
+    set->reason = NULL;
+    if (count_in(members, SHIPPED) > 0)
+        return set->state == STATE_CHECKED ? STATE_CHECKED : STATE_LIVE;
+    if (count_in(members, IN(STATE_REVERTED)) > 0)
+        return STATE_REVERTED;
+    if (change_has(set, FLAG_SET_STOPPED)) {
+        set->reason = "Stopped, so nothing shipped.";
+        return STATE_STOPPED;
+    }
+    if (change_has(set, FLAG_SET_DECLINED)) {
+        set->reason = "Declined, so nothing shipped.";
+        return STATE_DECLINED;
+    }
+    set->reason = "Every change was left out or refused, so nothing shipped.";
+    return STATE_FAILED;
+}
+
+enum state policy_derive_set(struct arena *arena, struct change *set, const struct changes *members,
+                             int64_t now)
+{
+    static const enum state earliest_first[] = { STATE_NEEDS_YES, STATE_WINDOW, STATE_QUEUED,
+                                                 STATE_CLAIMED,   STATE_MERGE,  STATE_PASTE };
+    size_t to_paste = count_in(members, IN(STATE_PASTE));
+
+    set->title = policy_set_title(arena, members);
+    set->written_at = set->pull_number = 0;
+    set->pull_url = NULL;
+    change_flag(set, FLAG_MEMBER_IN_INBOX, false);
+    change_flag(set, FLAG_MEMBER_NEEDS_PERSON, false);
+    for (size_t i = 0; i < members->count; i++)
+        derive_from_member(set, &members->items[i], now);
+    derive_undo(arena, set, members);
+    set->reason =
+        to_paste == 0
+            ? NULL
+            : arena_format(arena, "Your Weekly Ship paste pack is ready: %zu item%s to put live",
+                           to_paste, to_paste == 1 ? "" : "s");
+    /* A set is never claimed itself, so that it can always be stopped. */
+    for (size_t i = 0; i < COUNT_OF(earliest_first); i++)
+        if (count_in(members, IN(earliest_first[i])) > 0)
+            return earliest_first[i] == STATE_CLAIMED ? STATE_QUEUED : earliest_first[i];
+    return closed_state(set, members);
+}

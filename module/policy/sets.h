@@ -1,0 +1,29 @@
+/* The Weekly Ship: what joins a set, and what the set is, given its members. */
+#ifndef SLIPWAY_POLICY_SETS_H
+#define SLIPWAY_POLICY_SETS_H
+
+#include "model/change.h"
+
+enum {
+    FEWEST_MEMBERS = 2,
+    MOST_MEMBERS = 40,
+    SET_HOUR = 9, /* on Monday, in the workspace's zone */
+};
+
+/* Whether a set made with this change would ship on a window, rather than wait for a yes. */
+bool policy_set_has_window(const struct change *change, const struct workspace *workspace);
+/* Whether it is the sort of change that a set holds. */
+bool policy_fits_set(const struct change *change);
+bool policy_may_join(const struct change *change, const struct workspace *workspace, int64_t now);
+
+/* Whether moving a member to `to` takes it out of its set. */
+bool policy_leaves_set(enum state to);
+
+/* `Weekly Ship: 9 changes (4 page fixes, 3 rewrites, 2 articles)` */
+const char *policy_set_title(struct arena *arena, const struct changes *members);
+
+/* Copies into `set` all that follows from its members, except its state, which it gives. */
+enum state policy_derive_set(struct arena *arena, struct change *set, const struct changes *members,
+                             int64_t now);
+
+#endif

@@ -1,0 +1,29 @@
+/* Weekly Ship sets: their members, and each workspace's week. */
+#ifndef SLIPWAY_STORE_SETS_H
+#define SLIPWAY_STORE_SETS_H
+
+#include "store/changes.h"
+
+struct week {
+    int64_t began_at;   /* its Monday is the first one after this */
+    int64_t ends_at;    /* 0 until a pass has worked it out, and after the time zone changed */
+    int64_t set_number; /* of the set made when it began, or 0 */
+};
+
+/* Oldest first, with the columns that lists show. */
+bool store_set_members(struct ctx *cx, int64_t workspace_id, const char *set_id,
+                       struct changes *members);
+/* Its members have their own Inbox rows again. */
+bool store_set_release(struct ctx *cx, int64_t workspace_id, const char *set_id);
+
+/* Oldest first, after the number `after`: safe changes in no set that wait for a yes or a window.
+ */
+bool store_set_candidates(struct ctx *cx, int64_t workspace_id, int64_t after, int64_t limit,
+                          struct change_keys *keys);
+
+/* Workspaces whose week has ended, with ids above `after`; only `workspace_id` is set in each. */
+bool store_weeks_due(struct ctx *cx, int64_t after, int64_t limit, struct change_keys *due);
+bool store_week(struct ctx *cx, int64_t workspace_id, struct week *week);
+bool store_week_save(struct ctx *cx, int64_t workspace_id, const struct week *week);
+
+#endif
