@@ -39,8 +39,8 @@ def test_the_diff_pairs_sections_by_heading_and_shows_dropped_ones(agent, change
     assert "".join(s["after"] for s in sections) == DRAFT
     assert "".join(s["before"] for s in sections) == BEFORE
     assert {s["decision"] for s in sections} == {None}
-    changed = [(h["op"], h["text"]) for h in sections[3]["hunks"] if h["op"] != "keep"]
-    assert changed == [("remove", "Two"), ("add", "Three")]
+    changed = [(h["op"], h["text"]) for h in sections[1]["hunks"] if h["op"] != "keep"]
+    assert changed == [("add", " on weekdays")]
 
 
 def test_a_plan_has_an_empty_diff_and_an_article_is_all_new(agent):
