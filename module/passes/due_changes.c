@@ -141,6 +141,6 @@ bool pass_due_changes(struct ctx *cx, int64_t deadline)
         for (size_t i = 0; i < due.count && clock_elapsed_us() < deadline; i++)
             if (!look_or_postpone(cx, due.items[i]))
                 return false;
-    } while (due.count == BATCH && clock_elapsed_us() < deadline);
+    } while (due.count > 0 && clock_elapsed_us() < deadline); /* a set makes its members due */
     return true;
 }
