@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from harness import Clock, Installation, Proxy, Site, need_conda
+from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.home import Home
 from sandbox.wordpress import WordPress
@@ -104,6 +105,11 @@ def owner(workspace):
 def agent(workspace):
     """A key with the scope `write`, named "writer"."""
     return workspace.agent
+
+
+@pytest.fixture
+def desk(workspace):
+    return Desk(workspace)
 
 
 @pytest.fixture

@@ -1,0 +1,168 @@
+"""Articles on their way to a real WordPress, and back to a draft."""
+
+import pytest
+
+from harness import HOUR, MINUTE
+from harness.shipping import standing
+
+LIVE = ("live", None)
+UNPUBLISHED = ("drafted", "publish")
+CREATE = r"/posts&"
+UPDATE = r"/posts/\d"
+REFUSAL = {"status": 403, "body": {"code": "rest_cannot_publish", "message": "No."}}
+
+
+def statuses(site):
+    return [post.read()["status"] for post in site.posts()]
+
+
+def only_as_drafts(desk, site):
+    desk.owner.patch(f"/v1/connections/{site.connection['id']}", {"articles": "draft"})
+
+
+def test_an_article_is_published_as_html_and_undone_to_a_draft(desk, wordpress):
+    change = desk.ship(desk.article(wordpress, title="Rye & <b>spelt</b>"))
+    [post] = wordpress.posts()
+    assert (standing(change), change["live_url"]) == (LIVE, f"{wordpress.url}/sourdough/")
+    assert "<p>Feed it <em>daily</em>.</p>" in post.visit().text
+    assert "&lt;b&gt;spelt" in post.visit().text
+    desk.ship(desk.fix(post, "Feed", "Stir"))
+    desk.after(change, HOUR)
+    assert desk.inbox() == {}
+
+    assert desk.undo(change)["lifecycle"] == "reverted"
+    assert (statuses(wordpress), post.visit().status) == (["draft"], 404)
+
+
+def test_an_article_that_a_person_edited_is_not_taken_down(desk, wordpress):
+    change = desk.ship(desk.article(wordpress))
+    wordpress.posts()[0].edit(title="My better title")
+    undo = desk.undo(change)["undo"]
+    assert (undo["state"], statuses(wordpress)) == ("undo_failed", ["publish"])
+    assert "My better title" in undo["sentence"]
+
+
+def test_an_address_that_is_taken_sends_the_article_back(desk, wordpress):
+    wordpress.page(slug="taken")
+    assert "is taken" in desk.after(desk.article(wordpress, "taken"))["sentence"]
+
+    first, second = desk.article(wordpress), desk.article(wordpress, draft="Another.")
+    desk.after(first)
+    desk.owner.approve(first)
+    assert standing(desk.ship(second)) == ("drafted", "draft")
+    assert statuses(wordpress) == ["publish"]
+
+
+def test_an_article_waits_for_an_unsettled_one_at_its_address(desk, proxied_wordpress, proxy):
+    first = desk.article(proxied_wordpress)
+    second = desk.article(proxied_wordpress, draft="Another.")
+    proxy.on("POST", CREATE, status=504, times=1)
+    desk.owner.approve(first)
+    assert standing(desk.ship(second)) == ("shipping", "pass")
+    assert statuses(proxied_wordpress) == []
+    ended = [desk.after(first, MINUTE), desk.after(second, MINUTE)]
+    assert [change["lifecycle"] for change in ended] == ["live", "drafted"]
+    assert statuses(proxied_wordpress) == ["publish"]
+
+
+def test_an_article_left_as_a_draft_turns_live_when_a_person_publishes_it(desk, wordpress):
+    only_as_drafts(desk, wordpress)
+    change = desk.ship(desk.article(wordpress))
+    assert (standing(change), statuses(wordpress)) == (UNPUBLISHED, ["draft"])
+    assert list(desk.inbox()) == [change["id"]]
+    fields = {name: change[name] for name in ("kind", "title", "draft")}
+    twin = desk.agent.try_file(target={"url": change["target"]["url"]}, before=None, **fields)
+    assert twin.expect(200)["id"] == change["id"]
+
+    wordpress.posts()[0].edit(status="publish", slug="starter")
+    change = desk.after(change, MINUTE)
+    assert (standing(change), change["live_url"]) == (LIVE, f"{wordpress.url}/starter/")
+
+
+def test_a_deleted_draft_fails_and_a_retry_makes_it_again(desk, wordpress):
+    only_as_drafts(desk, wordpress)
+    change = desk.ship(desk.article(wordpress))
+    wordpress.api().delete(wordpress.posts()[0].route)
+    assert desk.after(change, MINUTE)["lifecycle"] == "failed"
+    assert standing(desk.retry(change)) == UNPUBLISHED
+    assert statuses(wordpress) == ["draft", "trash"]
+
+
+def test_undoing_a_draft_that_was_scheduled_keeps_it_from_appearing(desk, wordpress):
+    only_as_drafts(desk, wordpress)
+    change = desk.ship(desk.article(wordpress))
+    wordpress.posts()[0].edit(status="future", date="2099-01-01T00:00:00")
+    assert desk.undo(change)["lifecycle"] == "reverted"
+    assert statuses(wordpress) == ["draft"]
+
+
+@pytest.mark.parametrize("route", [CREATE, UPDATE])
+@pytest.mark.parametrize("fault", [{"drop": True}, {"status": 502}], ids=["stored", "absent"])
+def test_a_lost_answer_gives_one_article(desk, proxied_wordpress, proxy, route, fault):
+    proxy.on("POST", route, times=1, **fault)
+    change = desk.ship(desk.article(proxied_wordpress))
+    assert standing(change) == ("shipping", "pass")
+    desk.owner.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+    assert standing(desk.after(change, MINUTE)) == LIVE
+    assert statuses(proxied_wordpress) == ["publish"]
+    assert desk.events(change).count("change.live") == 1
+
+
+def test_a_draft_edited_before_we_publish_it_is_left_to_its_editor(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, status=429, times=1)
+    change = desk.ship(desk.article(proxied_wordpress))
+    proxied_wordpress.posts()[0].edit(content="<p>Half a thought</p>")
+    assert standing(desk.after(change, MINUTE)) == UNPUBLISHED
+    assert statuses(proxied_wordpress) == ["draft"]
+
+
+def test_an_article_taken_down_after_a_lost_answer_stays_down(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, drop=True, times=1)
+    change = desk.ship(desk.article(proxied_wordpress))
+    proxied_wordpress.posts()[0].edit(status="draft")
+    assert standing(desk.after(change, MINUTE)) == UNPUBLISHED
+    assert statuses(proxied_wordpress) == ["draft"]
+
+
+def test_a_refusal_to_publish_fails_and_a_retry_uses_the_same_draft(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, status=429, times=1)
+    change = desk.ship(desk.article(proxied_wordpress))
+    proxy.on(times=1, **REFUSAL)
+    assert desk.after(change, MINUTE)["lifecycle"] == "failed"
+    assert standing(desk.retry(change)) == LIVE
+    assert statuses(proxied_wordpress) == ["publish"]
+
+
+def test_an_address_taken_while_our_draft_waited_is_noticed(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, times=1, **REFUSAL)
+    change = desk.ship(desk.article(proxied_wordpress))
+    proxied_wordpress.page(slug="sourdough")
+    assert "is taken" in desk.retry(change)["sentence"]
+    assert statuses(proxied_wordpress) == ["draft"]
+
+
+def test_a_revised_article_names_the_earlier_draft_in_its_way(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, times=1, **REFUSAL)
+    change = desk.ship(desk.article(proxied_wordpress))
+    route = f"/v1/changes/{change['id']}/draft"
+    desk.agent.put(route, {"version": 1, "draft": "Better."})
+    assert "earlier version" in desk.after(change)["sentence"]
+    proxied_wordpress.api().delete(proxied_wordpress.posts()[0].route)
+    change = desk.after(desk.agent.put(route, {"version": 2, "draft": "Better."}))
+    assert standing(desk.ship(change)) == LIVE
+    assert "Better." in proxied_wordpress.posts()[0].visit().text
+
+
+def test_publishing_that_fails_for_a_day_ends_as_failed(desk, proxied_wordpress, proxy):
+    proxy.on("POST", UPDATE, status=500)
+    change = desk.ship(desk.article(proxied_wordpress))
+    assert standing(desk.after(change, 20 * HOUR)) == ("shipping", "pass")
+    desk.after(change, 5 * HOUR)
+    assert desk.after(change, HOUR)["lifecycle"] == "failed"
+    assert statuses(proxied_wordpress) == ["draft"]
+
+
+def test_an_article_whose_text_was_dropped_is_never_published(desk, wordpress):
+    wordpress.add_code("add_filter('content_save_pre', fn() => '');")
+    assert desk.ship(desk.article(wordpress))["lifecycle"] == "failed"
+    assert statuses(wordpress) == ["draft"]

@@ -1,0 +1,130 @@
+"""Passes that overlap, hang, freeze and die."""
+
+import itertools
+import os
+import signal
+
+import pytest
+
+from harness import MINUTE, eventually
+from harness.shipping import NEW, OLD, PAST_ANY_LEASE, Desk, standing
+
+LIVE = ("live", None)
+ADDITION = "Come and see us. Bring a friend."
+
+
+def kill_a_pass_at_call(slipway, proxy, number):
+    """Kills it once WordPress has acted on that call. False if the pass made fewer calls."""
+    proxy.calls.clear()
+    background = []
+    rule = proxy.on(
+        when=lambda _: len(proxy.calls) == number,
+        after=lambda _: os.killpg(background[0].pid, signal.SIGKILL),
+        hang=True,
+    )
+    background.append(slipway.start_tick())
+    rule.release()
+    eventually(lambda: not background[0].running)
+    proxy.clear()
+    return bool(rule.calls)
+
+
+def test_a_pass_killed_at_any_call_ships_and_undoes_once(desk, slipway, proxied_wordpress, proxy):
+    for number in itertools.count(1):
+        page = proxied_wordpress.page()
+        change = desk.owner.approve(desk.fix(page, draft=ADDITION))
+        was_killed = kill_a_pass_at_call(slipway, proxy, number)
+        assert standing(desk.after(change, PAST_ANY_LEASE)) == LIVE
+        assert (page.stored(), proxy.count("POST")) == (f"<p>{ADDITION}</p>", 1)
+
+        desk.owner.act(change, "undo")
+        kill_a_pass_at_call(slipway, proxy, number)
+        assert desk.after(change, PAST_ANY_LEASE)["lifecycle"] == "reverted"
+        assert (page.stored(), proxy.count("POST")) == (OLD, 1)
+        assert desk.events(change)[-2:] == ["change.live", "change.reverted"]
+        if not was_killed:
+            break
+    assert number > 3
+
+
+def test_a_pass_killed_at_any_call_makes_one_article(desk, slipway, proxied_wordpress, proxy):
+    for number in itertools.count(1):
+        change = desk.owner.approve(desk.article(proxied_wordpress, f"loaf-{number}-a"))
+        was_killed = kill_a_pass_at_call(slipway, proxy, number)
+        assert standing(desk.after(change, PAST_ANY_LEASE)) == LIVE
+        assert (len(proxied_wordpress.posts()), proxy.count("POST")) == (number, 2)
+        desk.undo(change)
+        if not was_killed:
+            break
+    assert number > 3
+
+
+def test_overlapping_passes_write_each_change_once(desk, slipway, proxied_wordpress, proxy):
+    page = proxied_wordpress.page("".join(f"<p>Line {letter}.</p>" for letter in "ABCD"))
+    changes = [desk.fix(page, f"Line {letter}.", f"Line {letter}. More.") for letter in "ABCD"]
+    for change in changes:
+        desk.owner.approve(change)
+    for background in [slipway.start_tick() for _ in range(4)]:
+        background.wait()
+    assert page.stored() == "".join(f"<p>Line {letter}. More.</p>" for letter in "ABCD")
+    assert proxy.count("POST") == 4
+    assert all(desk.events(change).count("change.live") == 1 for change in changes)
+
+
+def test_a_hanging_site_holds_up_no_other_workspace(
+    desk, slipway, proxied_wordpress, proxy, unconnected_wordpress
+):
+    held = proxy.on(hang=True)
+    stuck = [desk.owner.approve(desk.fix(proxied_wordpress.page())) for _ in range(5)]
+    other = Desk(slipway.new_workspace())
+    unconnected_wordpress.connect(other.workspace)
+    change = other.owner.approve(other.fix(unconnected_wordpress.page()))
+
+    first = slipway.start_tick()
+    eventually(lambda: held.calls and standing(other.owner.read(change)) == LIVE)
+    assert other.undo(change)["lifecycle"] == "reverted"
+    assert (first.running, len(held.calls)) == (True, 1)
+    proxy.clear()
+    first.wait()
+    assert [standing(desk.owner.read(change)) for change in stuck] == [LIVE] * 5
+
+
+@pytest.mark.parametrize("method", ["GET", "POST"])
+def test_a_pass_frozen_past_its_lease_does_nothing_more(
+    desk, slipway, proxied_wordpress, proxy, method
+):
+    page = proxied_wordpress.page()
+    change = desk.owner.approve(desk.fix(page))
+    frozen = []
+    answered = []
+
+    def freeze(_call):
+        os.killpg(frozen[0].pid, signal.SIGSTOP)
+        answered.append(True)
+
+    rule = proxy.on(method, after=freeze, hang=True, times=1)
+    frozen.append(slipway.start_tick())
+    rule.release()
+    eventually(lambda: answered)
+    assert standing(desk.after(change, MINUTE)) == ("shipping", "pass")
+    assert standing(desk.after(change, PAST_ANY_LEASE)) == LIVE
+    assert page.stored() == NEW
+    change = desk.undo(change)
+
+    os.killpg(frozen[0].pid, signal.SIGCONT)
+    frozen[0].wait()
+    assert (page.stored(), proxy.count("POST")) == (OLD, 2)
+    assert desk.owner.read(change) == change
+
+
+def test_a_write_and_an_undo_go_before_a_backlog_of_new_drafts(desk, proxied_wordpress, proxy):
+    reviewed, page = proxied_wordpress.page(slug="backlog"), proxied_wordpress.page()
+    backlog = [desk.fix(reviewed, draft=f"Draft {number}.") for number in range(3)]
+    change = desk.ship(desk.fix(page))
+    assert "backlog" not in proxy.calls[0].path
+    for draft in backlog:
+        desk.agent.put(f"/v1/changes/{draft['id']}/draft", {"version": 1, "draft": draft["id"]})
+    proxy.calls.clear()
+    desk.undo(change)
+    assert "backlog" not in proxy.calls[0].path
+    assert proxy.count("GET", "backlog") == 3

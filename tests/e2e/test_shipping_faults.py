@@ -1,0 +1,218 @@
+"""Sites that fail, answers that are lost, and people who edit at the worst moment."""
+
+import pytest
+
+from harness import HOUR, MINUTE
+from harness.shipping import NEW, OLD, standing, timeline
+
+LIVE = ("live", None)
+UNDER_WAY = ("shipping", "pass")
+MINE = OLD + "<p>Mine.</p>"
+NO_REVISIONS = "add_filter('wp_revisions_to_keep', '__return_zero');"
+KEEP_CONTENT = """add_filter('wp_insert_post_data', function ($data, $post) {
+    $data['post_content'] = wp_slash(get_post($post['ID'])->post_content);
+    return $data;
+}, 10, 2);"""
+
+
+@pytest.fixture
+def page(proxied_wordpress):
+    return proxied_wordpress.page()
+
+
+@pytest.mark.parametrize("is_answer_lost", [False, True])
+def test_an_edit_that_slips_in_before_our_write_is_restored(desk, page, proxy, is_answer_lost):
+    proxy.on("POST", before=lambda _: page.edit(content=MINE), drop=is_answer_lost, times=1)
+    change = desk.after(desk.ship(desk.fix(page)), MINUTE)
+    assert page.stored() == MINE
+    assert (standing(change), change["version"]) == (("drafted", "yes"), 2)
+    assert "restored" in timeline(change)
+
+
+def test_a_slipped_edit_is_restored_once_even_if_that_answer_is_lost(desk, page, proxy):
+    proxy.on("POST", before=lambda _: page.edit(content=MINE), times=1)
+    proxy.on("POST", drop=True)
+    change = desk.after(desk.ship(desk.fix(page)), MINUTE)
+    assert (standing(change), page.stored(), proxy.count("POST")) == (("drafted", "yes"), MINE, 2)
+
+
+def test_a_slipped_edit_is_restored_when_our_save_left_no_revision(desk, page, proxy):
+    ours = page.site.server.users["slipway"]["id"]
+    page.site.add_code(
+        "add_action('rest_pre_insert_page', function ($post) {"
+        f" if (get_current_user_id() == {ours})"
+        " remove_action('post_updated', 'wp_save_post_revision'); return $post; });"
+    )
+    proxy.on("POST", before=lambda _: page.edit(content=MINE), times=1)
+    desk.ship(desk.fix(page))
+    assert page.stored() == MINE
+
+
+def test_a_slipped_edit_is_never_restored_over_a_newer_one(desk, page, proxy):
+    newer = NEW + "<p>Newer.</p>"
+    proxy.on(
+        "POST",
+        before=lambda _: page.edit(content=MINE),
+        after=lambda _: page.edit(content=newer),
+        times=1,
+    )
+    change = desk.ship(desk.fix(page))
+    assert (standing(change), page.stored()) == (LIVE, newer)
+    assert "restored" not in timeline(change)
+    assert "history" in timeline(change)
+
+
+def test_an_edit_to_another_field_is_no_obstacle(desk, page, proxy):
+    proxy.on("POST", before=lambda _: page.edit(title="Mine"), times=1)
+    assert standing(desk.ship(desk.fix(page))) == LIVE
+    assert (page.stored(), page.stored("title")) == (NEW, "Mine")
+
+
+def test_old_revisions_are_not_taken_for_edits_when_links_are_hidden(desk, page, clock):
+    for content in ("<p>Long ago.</p>", OLD, "<p>Later.</p>", OLD):
+        page.edit(content=content)
+    page.site.server.database.sql(
+        "UPDATE wp_posts SET post_date = '2020-01-01', post_date_gmt = '2020-01-01'"
+        " WHERE post_type = 'revision'",
+        "wordpress",
+    )
+    page.site.add_code(
+        "add_filter('rest_prepare_page', function ($answer) {"
+        " $answer->remove_link('predecessor-version'); return $answer; });"
+    )
+    change = desk.ship(desk.fix(page, draft="Later."))
+    assert (standing(change), page.stored()) == (LIVE, "<p>Later.</p>")
+
+
+@pytest.mark.parametrize("has_revisions", [True, False])
+@pytest.mark.parametrize("later_edit", ["", "<p>Mine.</p>", "<hr>"])
+def test_a_lost_answer_is_settled_by_reading(desk, page, proxy, has_revisions, later_edit):
+    if not has_revisions:
+        page.site.add_code(NO_REVISIONS)
+    proxy.on("POST", drop=True, times=1)
+    change = desk.ship(desk.fix(page))
+    assert standing(change) == UNDER_WAY
+    page.edit(content=NEW + later_edit)
+    desk.hold()
+    assert standing(desk.after(change, MINUTE)) == LIVE
+    assert proxy.count("POST") == 1
+    desk.undo(change)
+    assert page.stored() == (NEW + later_edit if later_edit else OLD)
+
+
+def test_a_write_that_never_arrived_passes_the_gate_again(desk, page, proxy):
+    proxy.on("POST", status=502, times=1)
+    change = desk.ship(desk.fix(page))
+    desk.hold()
+    assert standing(desk.after(change, MINUTE)) == UNDER_WAY
+    assert desk.owner.act(change, "stop", reason="wrong")["lifecycle"] == "stopped"
+    desk.hold(False)
+    desk.after(change, HOUR)
+    assert page.stored() == OLD
+
+
+def test_a_write_that_the_site_dropped_is_failed_and_can_be_retried(desk, page):
+    page.site.add_code(f"if (!get_option('test_off_{page.id}')) {KEEP_CONTENT}")
+    change = desk.ship(desk.fix(page))
+    assert (change["lifecycle"], change["undo"]["until"]) == ("failed", None)
+    assert "did not change" in desk.inbox()[change["id"]]
+    page.site.php(f"add_option('test_off_{page.id}', 1);")
+    assert standing(desk.retry(change)) == LIVE
+    assert desk.inbox() == {}
+
+
+def test_a_dropped_script_is_failed_even_if_the_site_touched_up_other_markup(desk, page):
+    page.site.add_code(
+        "add_filter('content_save_pre',"
+        " fn($html) => preg_replace('~<script>.*</script>~', '', $html) . ' ');"
+    )
+    change = desk.fix(page, draft="Come and see us.<script>count()</script>", format="html")
+    assert desk.ship(change)["lifecycle"] == "failed"
+
+
+def test_a_slipped_edit_is_not_taken_for_our_dropped_write(desk, page, proxy):
+    def edit_and_lock(_call):
+        page.edit(content=MINE)
+        page.site.add_code(KEEP_CONTENT)
+
+    proxy.on("POST", before=edit_and_lock, times=1)
+    assert desk.ship(desk.fix(page))["lifecycle"] == "failed"
+    assert page.stored() == MINE
+
+
+def test_retry_after_rests_the_whole_site(desk, page, proxy):
+    proxy.on("POST", status=429, headers={"Retry-After": 600}, times=1)
+    change = desk.ship(desk.fix(page))
+    other = desk.owner.approve(desk.fix(page.site.page()))
+    proxy.calls.clear()
+    assert standing(desk.after(change, 9 * MINUTE)) == UNDER_WAY
+    assert proxy.calls == []
+    assert standing(desk.after(change, MINUTE)) == standing(desk.owner.read(other)) == LIVE
+
+
+@pytest.mark.parametrize("method", [None, "POST"], ids=["every call", "writes"])
+def test_failures_back_off_and_end_after_about_a_day(desk, page, proxy, method):
+    failing = proxy.on(method, status=503)
+    change = desk.ship(desk.fix(page))
+    for minutes, tries in [(0, 1), (1, 2), (1, 2), (1, 3), (23 * 60, 4)]:
+        assert standing(desk.after(change, minutes * MINUTE)) == UNDER_WAY
+        assert len(failing.calls) == tries
+    assert desk.inbox() == {}
+    desk.after(change, HOUR)
+    assert desk.after(change, HOUR)["lifecycle"] == "failed"
+    assert "503" in desk.inbox()[change["id"]]
+    assert desk.events(change).count("change.failed") == 1
+    proxy.clear()
+    assert standing(desk.retry(change)) == LIVE
+
+
+def test_a_history_that_stays_unreadable_does_not_keep_a_write_unsettled(desk, page, proxy):
+    proxy.on("GET", "/revisions", status=500)
+    change = desk.ship(desk.fix(page))
+    assert standing(change) == UNDER_WAY
+    assert standing(desk.after(change, 25 * HOUR)) == LIVE
+
+
+def revoke(proxy):
+    proxy.on(status=401, body={"code": "rest_forbidden_context", "message": "Sorry."})
+
+
+def test_revoked_credentials_fail_at_once(desk, page, proxy):
+    change = desk.after(desk.fix(page))
+    revoke(proxy)
+    change = desk.ship(change)
+    assert change["lifecycle"] == "failed"
+    assert "credentials" in desk.inbox()[change["id"]]
+
+
+def test_the_claim_stands_while_the_site_will_not_say_what_it_stored(desk, page, proxy):
+    proxy.on("POST", drop=True)
+    change = desk.ship(desk.fix(page))
+    revoke(proxy)
+    assert standing(desk.after(change, MINUTE)) == UNDER_WAY
+    assert "may or may not" in desk.inbox()[change["id"]]
+    assert standing(desk.after(change, 48 * HOUR)) == UNDER_WAY
+    desk.owner.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+    proxy.clear()
+    assert standing(desk.after(change, HOUR)) == LIVE
+    assert (desk.inbox(), proxy.count("POST")) == ({}, 1)
+
+
+def test_a_deleted_connection_leaves_each_change_with_the_truth(desk, page, proxy):
+    site = page.site
+    shipped = desk.ship(desk.fix(page))
+    proxy.on("POST", drop=True, times=1)
+    proxy.on("POST", status=429, times=1)
+    unsettled = desk.ship(desk.fix(site.page()))
+    unwritten = desk.ship(desk.fix(site.page()))
+    queued = desk.owner.approve(desk.fix(site.page()))
+    named = desk.owner.approve(desk.fix(site.page(), connection_id=site.connection["id"]))
+    desk.owner.delete(f"/v1/connections/{site.connection['id']}")
+    proxy.calls.clear()
+
+    assert desk.undo(shipped)["undo"]["state"] == "undo_failed"
+    unsettled = desk.after(unsettled, MINUTE)
+    assert unsettled["lifecycle"] == "failed"
+    assert "may be on the site" in unsettled["sentence"]
+    waits = [desk.owner.read(change)["waiting_for"] for change in (unwritten, queued, named)]
+    assert (waits, proxy.calls) == (["paste", "paste", "yes"], [])

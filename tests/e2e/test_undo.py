@@ -1,0 +1,124 @@
+"""Undoing what was written to a field of a real WordPress."""
+
+import pytest
+
+from harness import DAY, HOUR, MINUTE
+from harness.shipping import NEW, OLD, timeline
+
+LINK = '<a href="/map" target="_blank">the map</a>'
+TWO = "<p>Come and see us.</p>\n<p>We are at 12 Quay Street.</p>"
+
+
+def test_an_undo_works_after_wordpress_rewrote_our_html(desk, wordpress):
+    page = wordpress.page()
+    change = desk.ship(desk.fix(page, draft=f"See {LINK}."))
+    assert "noopener" in page.stored()
+    assert desk.undo(change)["undo"]["state"] == "undone"
+    assert page.stored() == OLD
+
+
+def test_an_undo_after_a_persons_edit_writes_nothing_and_can_be_asked_again(desk, wordpress):
+    page = wordpress.page()
+    change = desk.ship(desk.fix(page))
+    edited = NEW + "<p>Closed in May.</p>"
+    page.edit(content=edited)
+
+    change = desk.undo(change)
+    undo = change["undo"]
+    assert (change["lifecycle"], undo["state"], page.stored()) == ("live", "undo_failed", edited)
+    assert "Closed in May." in undo["sentence"]
+    assert "Come and see us." in undo["step"]
+    assert list(desk.inbox()) == [change["id"]]
+
+    page.edit(content=NEW, title="Another field")
+    assert desk.after(change, HOUR)["undo"]["state"] == "undo_failed"
+    assert desk.undo(change)["undo"]["state"] == "undone"
+    assert (page.stored(), page.stored("title"), desk.inbox()) == (OLD, "Another field", {})
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_two_changes_to_one_page_are_undone_in_either_order(desk, wordpress, order):
+    page = wordpress.page(TWO)
+    changes = [desk.fix(page, draft=f"See {LINK}."), desk.fix(page, "12 Quay", "140 Dock")]
+    desk.after(changes[0])
+    for change in changes:
+        assert desk.ship(change)["lifecycle"] == "live"
+    first_line, second_line = page.stored().split("\n")
+
+    desk.undo(changes[order[0]])
+    halfway = [f"{OLD}\n{second_line}", TWO.replace(OLD, first_line)]
+    assert page.stored() == halfway[order[0]]
+    desk.undo(changes[order[1]])
+    assert page.stored() == TWO
+
+
+def test_a_passage_that_a_later_change_rewrote_waits_for_that_undo(desk, wordpress):
+    page = wordpress.page()
+    first = desk.ship(desk.fix(page))
+    second = desk.ship(desk.fix(page, "Monday", "Friday"))
+    assert desk.undo(first)["undo"]["state"] == "undo_failed"
+    assert page.stored() == "<p>Come on Friday.</p>"
+    desk.undo(second)
+    desk.undo(first)
+    assert page.stored() == OLD
+
+
+def test_a_later_change_of_ours_does_not_hide_a_persons_edit(desk, wordpress):
+    page = wordpress.page(TWO)
+    first = desk.ship(desk.fix(page))
+    page.edit(content=page.stored() + "<p>Mine.</p>")
+    desk.ship(desk.fix(page, "12 Quay", "14 Quay"))
+    latest = page.stored()
+    assert desk.undo(first)["undo"]["state"] == "undo_failed"
+    assert page.stored() == latest
+
+
+def test_an_edit_that_slips_in_before_an_undo_is_restored(desk, proxied_wordpress, proxy):
+    page = proxied_wordpress.page()
+    change = desk.ship(desk.fix(page))
+    proxy.on("POST", before=lambda _: page.edit(content="<p>Mine.</p>"), times=1)
+    change = desk.undo(change)
+    assert (change["undo"]["state"], page.stored()) == ("undo_failed", "<p>Mine.</p>")
+    assert "restored" in timeline(change)
+
+
+def test_an_undo_whose_answer_is_lost_writes_once(desk, proxied_wordpress, proxy):
+    page = proxied_wordpress.page()
+    change = desk.ship(desk.fix(page))
+    proxy.on("POST", drop=True)
+    assert desk.undo(change)["undo"]["state"] == "undoing"
+    assert desk.after(change, MINUTE)["undo"]["state"] == "undone"
+    assert (page.stored(), proxy.count("POST")) == (OLD, 2)
+
+
+def test_an_undo_that_runs_out_of_retries_names_the_manual_step(desk, proxied_wordpress, proxy):
+    page = proxied_wordpress.page(slug="pricing")
+    change = desk.ship(desk.fix(page))
+    proxy.on(status=503)
+    desk.undo(change)
+    assert desk.after(change, 20 * HOUR)["undo"]["state"] == "undoing"
+    undo = desk.after(change, 5 * HOUR)["undo"]
+    assert undo["state"] == "undo_failed"
+    assert undo["step"] == "Edit /pricing back to how it was."
+    assert "503" in desk.inbox()[change["id"]]
+
+
+def test_an_undo_is_open_from_our_write_for_30_days(desk, wordpress):
+    page = wordpress.page()
+    change = desk.fix(page)
+    desk.owner.try_act(change, "undo").error(409, "not_shipped")
+    desk.after(change, 5 * DAY)
+    desk.ship(change)
+    assert desk.after(change, 30 * DAY - MINUTE)["undo"]["state"] == "available"
+    assert desk.after(change, MINUTE)["undo"]["state"] == "expired"
+    error = desk.agent.try_act(change, "undo").error(409, "not_reversible")
+    assert error["message"].startswith("The 30-day undo window closed on ")
+    assert page.stored() == NEW
+
+
+def test_an_undo_leaves_a_trashed_page_in_the_trash(desk, wordpress):
+    page = wordpress.page()
+    change = desk.ship(desk.fix(page))
+    wordpress.api().delete(page.route)
+    assert desk.undo(change)["undo"]["state"] == "undo_failed"
+    assert (page.read()["status"], page.stored()) == ("trash", NEW)
