@@ -56,6 +56,7 @@ static bool fail_to_ship(struct dossier *dossier, const char *why)
 {
     /* So that nothing is left to undo, and a retry starts afresh. */
     dossier->change.written_at = 0;
+    dossier->change.undo = UNDO_AVAILABLE;
     return change_move(
         dossier, (struct step){ .to = STATE_FAILED,
                                 .text = arena_format(dossier->cx->arena, "Couldn't ship. %s", why),
@@ -82,30 +83,24 @@ static bool give_up(struct dossier *dossier, enum task task, const char *why)
 
 bool delivery_without_connection(struct dossier *dossier)
 {
+    int64_t workspace_id = dossier->session->workspace.id;
     enum task task = next_task(dossier);
+    const struct write *intent;
     enum gate_result result;
 
-    if (dossier->change.state == STATE_QUEUED)
-        return change_gate(dossier, NULL, false, &result);
     /* These go on if a connection is added. */
     if (task == TASK_INSPECT || task == TASK_AWAIT_PUBLISHING)
         return true;
-    return store_intents_drop(dossier->cx, dossier->session->workspace.id,
-                              dossier->change.number) &&
-           give_up(dossier, task,
-                   task == TASK_SHIP ? "Its connection was deleted while it was being written, so "
-                                       "it may be on the site. Look at the page before retrying."
-                                     : "No connection leads to its site any more.");
-}
-
-static bool has_open_intent(struct errand *errand, enum task task, bool *is_open)
-{
-    const struct write *write;
-
-    if (!errand_last_write(errand, task == TASK_UNDO ? WRITE_UNDO : WRITE_SHIP, &write))
+    if (!store_open_intent(dossier->cx, workspace_id, dossier->change.number, &intent))
         return false;
-    *is_open = write && !digest_is_set(write->stored);
-    return true;
+    if (intent)
+        return store_write_drop(dossier->cx, workspace_id, intent) &&
+               give_up(dossier, task,
+                       "Its connection was deleted during a write, which may be on the site. "
+                       "Look at the page before trying again.");
+    if (task == TASK_SHIP)
+        return change_gate(dossier, NULL, false, &result);
+    return give_up(dossier, task, "No connection leads to its site any more.");
 }
 
 static bool tell_of_retry(struct errand *errand, const struct setback *setback, bool is_stuck)
@@ -132,17 +127,17 @@ static bool meet_setback(struct errand *errand, void *argument)
     struct setback *setback = argument;
     bool is_permanent = setback->outcome == OUTCOME_REFUSED || setback->outcome == OUTCOME_MISSING;
     bool is_final = is_permanent || shift_is_overdue(errand->shift, errand->cx->now);
-    bool is_uncertain = setback->outcome == OUTCOME_UNKNOWN;
+    const struct write *intent;
 
     setback->gave_up = false;
     /* It was stopped or revised meanwhile, so the failure is no longer its own. */
     if (next_task(&errand->dossier) != setback->task ||
         errand->dossier.change.version != setback->version)
         return true;
-    if (!is_uncertain && !has_open_intent(errand, setback->task, &is_uncertain))
+    if (!errand_open_intent(errand, &intent))
         return false;
     /* Until a write is proven absent, the claim stands. */
-    if (!is_final || is_uncertain)
+    if (!is_final || intent || setback->outcome == OUTCOME_UNKNOWN)
         return tell_of_retry(errand, setback, is_final);
     setback->gave_up = true;
     return give_up(&errand->dossier, setback->task,
@@ -213,6 +208,8 @@ bool delivery_work(struct ctx *cx, struct shift *shift)
         task = next_task(&errand.dossier);
         if (task == TASK_NONE)
             return true;
+        if (step > 0 && clock_elapsed_us() >= shift->deadline)
+            break;
         if (!dossier_connection(&errand.dossier, &connection))
             return false;
         if (!connection || !string_equal(connection->id, job->channel))

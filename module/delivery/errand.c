@@ -1,5 +1,6 @@
 #include "delivery/errand.h"
 
+#include "policy/connection.h"
 #include "store/sessions.h"
 #include "store/writes.h"
 
@@ -68,6 +69,33 @@ bool errand_last_write(struct errand *errand, enum write_purpose purpose,
         if (writes.items[i].purpose == purpose)
             *write = &writes.items[i];
     return true;
+}
+
+bool errand_open_intent(struct errand *errand, const struct write **intent)
+{
+    return store_open_intent(errand->cx, errand->session.workspace.id,
+                             errand->dossier.change.number, intent);
+}
+
+bool errand_own_draft(struct errand *errand, const char **ref)
+{
+    const struct change *change = &errand->dossier.change;
+    const struct write *made;
+
+    *ref = NULL;
+    if (!errand_last_write(errand, WRITE_SHIP, &made))
+        return false;
+    if (made && made->version == change->version &&
+        policy_resolved_at(errand->cx->arena, errand->site.connection, change))
+        *ref = change->item_ref;
+    return true;
+}
+
+bool errand_found_gone(struct errand *errand, enum outcome outcome, const struct page *page)
+{
+    if (outcome == OUTCOME_MISSING)
+        (void)error_take(errand->cx);
+    return outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page->status == PAGE_TRASHED);
 }
 
 const char *errand_place(const struct errand *errand)

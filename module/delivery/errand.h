@@ -41,6 +41,15 @@ enum outcome errand_read_item(struct errand *errand, struct page *page);
 bool errand_last_write(struct errand *errand, enum write_purpose purpose,
                        const struct write **write);
 
+/* Its write that is not settled yet; NULL when there is none. */
+bool errand_open_intent(struct errand *errand, const struct write **intent);
+
+/* The item that was made for this version of an article, on this site; else NULL. */
+bool errand_own_draft(struct errand *errand, const char **ref);
+
+/* Whether a read found the item deleted or in the trash, which is then no error. */
+bool errand_found_gone(struct errand *errand, enum outcome outcome, const struct page *page);
+
 /* "/pricing", for sentences. */
 const char *errand_place(const struct errand *errand);
 

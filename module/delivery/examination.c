@@ -15,6 +15,21 @@
 #include <inttypes.h>
 #include <string.h>
 
+static const char *address_is_taken(struct errand *errand, const struct page *rival)
+{
+    struct arena *arena = errand->cx->arena;
+
+    if (string_equal(rival->ref, errand->dossier.change.item_ref))
+        return arena_format(arena,
+                            "An earlier version, %s, still holds the address %s. Once a person "
+                            "has deleted it in %s, send this draft again.",
+                            rival->ref, errand_place(errand), errand->destination->label);
+    return arena_format(arena,
+                        "The address %s is taken, by %s. Withdraw this article, and file it for "
+                        "another address or as a rewrite of that page.",
+                        errand_place(errand), rival->ref);
+}
+
 static enum outcome read_address(struct errand *errand, struct examination *examination)
 {
     struct ctx *cx = errand->cx;
@@ -27,13 +42,11 @@ static enum outcome read_address(struct errand *errand, struct examination *exam
                              "appear. Withdraw it, and file it again with one.";
         return OUTCOME_DONE;
     }
+    if (!errand_own_draft(errand, &article.own_ref))
+        return OUTCOME_RETRY;
     outcome = errand->destination->find_rival(cx, &errand->site, &article, &rival);
     if (outcome == OUTCOME_DONE)
-        examination->unfit = arena_format(
-            cx->arena,
-            "The address %s is taken, by %s. Withdraw this article, and file it for another "
-            "address or as a rewrite of that page.",
-            errand_place(errand), rival.ref);
+        examination->unfit = address_is_taken(errand, &rival);
     if (outcome != OUTCOME_MISSING)
         return outcome;
     (void)error_take(cx);
@@ -47,7 +60,7 @@ enum outcome examination_read(struct errand *errand, struct examination *examina
     struct page *page = arena_alloc(cx->arena, 1, sizeof *page);
     enum outcome outcome;
 
-    *examination = (struct examination){ 0 };
+    *examination = (struct examination){ .version = change->version };
     if (change->kind == KIND_ARTICLE)
         return read_address(errand, examination);
     if (change_has(change, FLAG_UNINSPECTED) ||
@@ -147,7 +160,8 @@ bool examination_make(struct errand *errand, void *argument)
         examination->page ? page_field(examination->page, target_field(&dossier->change.target))
                           : NULL;
 
-    *examination = (struct examination){ examination->page, examination->unfit };
+    *examination =
+        (struct examination){ examination->version, examination->page, examination->unfit };
     examination->obstacle = examination->unfit;
     if (!change_is_open(&dossier->change))
         return true;
@@ -244,10 +258,11 @@ bool examination_gate(struct errand *errand, struct examination *examination, bo
     struct dossier *dossier = &errand->dossier;
     const struct connection *connection;
     enum gate_result result;
-    bool must_wait = false;
+    bool must_wait;
 
     *is_open = false;
-    if (!change_in(&dossier->change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)))
+    if (!change_in(&dossier->change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)) ||
+        dossier->change.version != examination->version)
         return true;
     if (!dossier_connection(dossier, &connection))
         return false;
@@ -255,8 +270,7 @@ bool examination_gate(struct errand *errand, struct examination *examination, bo
     if (!connection || !string_equal(connection->id, errand->site.connection->id) ||
         !string_equal(connection->site_url, errand->site.connection->site_url))
         return true;
-    if (!examination_file(errand, examination) ||
-        (examination->page && !writing_must_wait(errand, &must_wait)))
+    if (!examination_file(errand, examination) || !writing_must_wait(errand, &must_wait))
         return false;
     if (must_wait)
         return true;
@@ -293,6 +307,9 @@ static bool conclude_inspection(struct errand *errand, void *argument)
         change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | IN(STATE_QUEUED)) ||
         (change->state == STATE_NEEDS_DRAFT && !change->regenerate_note);
 
+    /* Revised since the site was read: the next step reads it again. */
+    if (change->version != examination->version)
+        return true;
     if (!examination_file(errand, examination))
         return false;
     if (is_under_review && examination->obstacle)

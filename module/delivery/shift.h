@@ -16,6 +16,7 @@ enum {
 struct shift {
     const struct job *job;
     struct lease *lease;
+    int64_t deadline; /* the pass's: start no further step after it, as clock_elapsed_us counts */
     /* Set by a job that went well but is not over. It is never run twice in one pass. */
     int64_t come_back_at;
 };

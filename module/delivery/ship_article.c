@@ -1,5 +1,6 @@
 /* Shipping an article to a CMS: make it as a draft, record it, then publish it. A marker in it
- * finds it again after a lost answer, so that there is never a second one. */
+ * finds it again after a lost answer, so that there is never a second one. Making and publishing
+ * each have an intent of their own. */
 #include "delivery/errand.h"
 
 #include "base/strings.h"
@@ -98,8 +99,17 @@ static bool record_made(struct errand *errand, void *argument)
         if (field != content && field->writable &&
             !writing_record_alongside(errand, field->name, NULL, field->value))
             return false;
-    return change_note(&errand->dossier, arena_format(cx->arena, "Saved it in %s as a draft, %s.",
+    return addresses_learn(cx, errand->site.connection, &change->target, page, change->number) &&
+           change_note(&errand->dossier, arena_format(cx->arena, "Saved it in %s as a draft, %s.",
                                                       errand->destination->label, page->ref));
+}
+
+static bool close_intent(struct errand *errand)
+{
+    const struct write *intent;
+
+    return errand_open_intent(errand, &intent) &&
+           (!intent || store_write_drop(errand->cx, errand->session.workspace.id, intent));
 }
 
 static bool go_live(struct errand *errand, void *argument)
@@ -114,7 +124,8 @@ static bool go_live(struct errand *errand, void *argument)
     if (change->written_at == 0)
         change->written_at = errand->cx->now;
     change_flag(change, FLAG_UNSEEN, by_us);
-    return addresses_learn(errand->cx, errand->site.connection,
+    return close_intent(errand) &&
+           addresses_learn(errand->cx, errand->site.connection,
                            &(struct target){ .url = page->url }, page, change->number) &&
            change_move(
                &errand->dossier,
@@ -129,7 +140,8 @@ static bool leave_unpublished(struct errand *errand, void *argument)
     const struct making *making = argument;
 
     errand->dossier.change.written_at = errand->cx->now;
-    return change_move(&errand->dossier,
+    return close_intent(errand) &&
+           change_move(&errand->dossier,
                        (struct step){ .to = STATE_UNPUBLISHED,
                                       .text = making->why_unpublished
                                                   ? making->why_unpublished
@@ -153,35 +165,52 @@ static bool was_dropped(struct errand *errand, const struct making *making)
            *string_trim(errand->cx->arena, draft.visible);
 }
 
-/* The article exists as `making->page`, and the change is claimed. */
+static bool intend_publishing(struct errand *errand, void *argument)
+{
+    struct making *making = argument;
+
+    return writing_intend(errand, WRITE_PUBLISH, &making->page, &(struct page_field){ "" }, "",
+                          (struct span){ 0 }, &making->write);
+}
+
 static enum outcome publish(struct errand *errand, struct making *making)
 {
-    struct ctx *cx = errand->cx;
-    const char *label = errand->destination->label;
-    const struct page_field *edited;
     struct page stored;
-    enum outcome outcome;
+    enum outcome outcome = errand_transact(errand, intend_publishing, making);
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (!shift_check(errand->cx, errand->shift))
+        return OUTCOME_UNKNOWN;
+    outcome = errand->destination->publish(errand->cx, &errand->site, &making->page, &stored);
+    if (outcome == OUTCOME_DONE && stored.status != PAGE_PUBLISHED)
+        outcome =
+            errand_refuse(errand, "%s kept the article as a draft, %s, and did not publish it.",
+                          errand->destination->label, stored.ref);
+    if (outcome != OUTCOME_DONE)
+        return writing_failed(errand, &making->write, outcome);
+    return errand_transact(errand, go_live, &stored);
+}
+
+/* The article exists as `making->page`, and the change is claimed. */
+static enum outcome finish(struct errand *errand, struct making *making)
+{
+    const struct page_field *edited;
 
     if (making->page.status == PAGE_PUBLISHED)
         return errand_transact(errand, go_live, &making->page);
     if (was_dropped(errand, making))
-        return errand_refuse(errand, "%s made the draft %s, but dropped its text.", label,
-                             making->page.ref);
+        return errand_refuse(errand,
+                             "%s made the draft %s, but dropped its text. Delete that draft "
+                             "before retrying.",
+                             errand->destination->label, making->page.ref);
     if (!find_edited_field(errand, &making->page, &edited))
         return OUTCOME_RETRY;
-    if (edited)
+    if (edited || making->page.status == PAGE_SCHEDULED)
         making->why_unpublished = "Someone edited the draft before we could publish it.";
-    if (edited || errand->site.connection->articles_as_drafts)
+    if (making->why_unpublished || errand->site.connection->articles_as_drafts)
         return errand_transact(errand, leave_unpublished, making);
-    if (!shift_check(cx, errand->shift))
-        return OUTCOME_UNKNOWN;
-    outcome = errand->destination->publish(cx, &errand->site, &making->page, &stored);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    if (stored.status != PAGE_PUBLISHED)
-        return errand_refuse(errand, "%s kept the article as a draft, %s, and did not publish it.",
-                             label, stored.ref);
-    return errand_transact(errand, go_live, &stored);
+    return publish(errand, making);
 }
 
 static enum outcome make(struct errand *errand, struct making *making)
@@ -200,10 +229,10 @@ static enum outcome make(struct errand *errand, struct making *making)
     if (outcome != OUTCOME_DONE)
         return writing_failed(errand, &making->write, outcome);
     outcome = errand_transact(errand, record_made, making);
-    return outcome == OUTCOME_DONE ? publish(errand, making) : outcome;
+    return outcome == OUTCOME_DONE ? finish(errand, making) : outcome;
 }
 
-static enum outcome settle(struct errand *errand, struct making *making)
+static enum outcome settle_making(struct errand *errand, struct making *making)
 {
     enum outcome outcome;
 
@@ -215,15 +244,24 @@ static enum outcome settle(struct errand *errand, struct making *making)
     if (outcome != OUTCOME_MISSING)
         return outcome;
     (void)error_take(errand->cx);
-    return writing_has_cooled(errand, &making->write) ? writing_abandon(errand, &making->write)
-                                                      : OUTCOME_DONE;
+    return writing_not_found(errand, &making->write);
 }
 
-static bool is_gone(struct errand *errand, enum outcome outcome, const struct page *page)
+static enum outcome settle_publishing(struct errand *errand, struct making *making)
 {
-    if (outcome == OUTCOME_MISSING)
-        (void)error_take(errand->cx);
-    return outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page->status == PAGE_TRASHED);
+    enum outcome outcome = errand_read_item(errand, &making->page);
+
+    if (errand_found_gone(errand, outcome, &making->page))
+        return writing_not_found(errand, &making->write);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (making->page.status == PAGE_PUBLISHED)
+        return errand_transact(errand, go_live, &making->page);
+    if (!making->write.revision || string_equal(making->page.revision, making->write.revision))
+        return writing_not_found(errand, &making->write);
+    /* It may have been published, and taken down again on purpose. */
+    making->why_unpublished = "Someone saved it as a draft after we asked to publish it.";
+    return errand_transact(errand, leave_unpublished, making);
 }
 
 static enum outcome refuse_as_deleted(struct errand *errand)
@@ -236,36 +274,37 @@ static enum outcome refuse_as_deleted(struct errand *errand)
 static enum outcome resume(struct errand *errand, struct making *making)
 {
     bool was_claimed = errand->dossier.change.state == STATE_CLAIMED;
-    int64_t version = errand->dossier.change.version;
-    enum outcome outcome = errand_read_item(errand, &making->page);
+    enum outcome outcome = examination_read(errand, &making->examination);
 
-    if (is_gone(errand, outcome, &making->page))
-        return was_claimed ? refuse_as_deleted(errand) : make(errand, making);
-    /* We may have published it without hearing back, so whatever went wrong, the claim stands. */
     if (outcome != OUTCOME_DONE)
-        return was_claimed ? OUTCOME_UNKNOWN : outcome;
-    if (was_claimed && making->page.status == PAGE_PUBLISHED)
-        return publish(errand, making);
-    if (was_claimed && shift_is_overdue(errand->shift, errand->shift->job->not_before - HOUR))
-        return errand_refuse(errand, "Publishing its draft, %s, kept failing for a day. %s",
-                             making->page.ref, errand->shift->job->last_error);
-    outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, making);
-    if (outcome != OUTCOME_DONE || !making->is_claimed || errand->dossier.change.version != version)
         return outcome;
-    return publish(errand, making);
+    outcome = errand_read_item(errand, &making->page);
+    if (errand_found_gone(errand, outcome, &making->page))
+        return was_claimed ? refuse_as_deleted(errand) : make(errand, making);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (was_claimed && making->page.status == PAGE_PUBLISHED)
+        return finish(errand, making);
+    outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, making);
+    if (outcome != OUTCOME_DONE || !making->is_claimed)
+        return outcome;
+    return finish(errand, making);
 }
 
 enum outcome errand_ship_article(struct errand *errand)
 {
     struct making making = { 0 };
-    const struct write *earlier;
+    const struct write *intent;
+    const char *own_draft;
 
-    if (!errand_last_write(errand, WRITE_SHIP, &earlier))
+    if (!errand_open_intent(errand, &intent) || !errand_own_draft(errand, &own_draft))
         return OUTCOME_RETRY;
-    if (!earlier || earlier->version != errand->dossier.change.version)
-        return make(errand, &making);
-    making.write = *earlier;
-    return digest_is_set(earlier->stored) ? resume(errand, &making) : settle(errand, &making);
+    if (intent) {
+        making.write = *intent;
+        return intent->purpose == WRITE_PUBLISH ? settle_publishing(errand, &making)
+                                                : settle_making(errand, &making);
+    }
+    return own_draft ? resume(errand, &making) : make(errand, &making);
 }
 
 enum outcome errand_await_publishing(struct errand *errand)
@@ -274,7 +313,7 @@ enum outcome errand_await_publishing(struct errand *errand)
     struct page page;
     enum outcome outcome = errand_read_item(errand, &page);
 
-    if (is_gone(errand, outcome, &page))
+    if (errand_found_gone(errand, outcome, &page))
         return refuse_as_deleted(errand);
     /* The draft is there all the same, however long the site cannot be asked. */
     if (outcome != OUTCOME_DONE)

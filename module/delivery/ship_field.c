@@ -48,13 +48,13 @@ static bool gate_and_claim(struct errand *errand, void *argument)
 enum outcome errand_ship_field(struct errand *errand)
 {
     struct shipment shipment;
-    const struct write *earlier;
+    const struct write *intent;
     enum outcome outcome;
 
-    if (!errand_last_write(errand, WRITE_SHIP, &earlier))
+    if (!errand_open_intent(errand, &intent))
         return OUTCOME_RETRY;
-    if (earlier && !digest_is_set(earlier->stored))
-        return writing_settle(errand, earlier, go_live);
+    if (intent)
+        return writing_settle(errand, intent, go_live);
     outcome = examination_read(errand, &shipment.examination);
     if (outcome == OUTCOME_DONE)
         outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, &shipment);

@@ -6,6 +6,7 @@
 #include "delivery/writing.h"
 #include "operations/transition.h"
 #include "store/texts.h"
+#include "text/characters.h"
 #include "views/sentences.h"
 
 #include <string.h>
@@ -86,7 +87,7 @@ static const char *quote_edit(struct arena *arena, const char *ours, const char 
     while (ours[start] && ours[start] == current[start])
         start++;
     start = start > QUOTED_LEAD_IN ? start - QUOTED_LEAD_IN : 0;
-    while (((unsigned char)current[start] & 0xC0) == 0x80)
+    while (byte_continues(current[start]))
         start--;
     return arena_format(arena, "%s%s", start ? "…" : "",
                         utf8_excerpt(arena, current + start, QUOTED_CHARACTERS));
@@ -181,16 +182,15 @@ static enum outcome reverse(struct errand *errand, const struct write *shipped,
 enum outcome errand_undo_field(struct errand *errand)
 {
     const struct write *shipped;
-    const struct write *earlier;
+    const struct write *intent;
     struct reversal reversal;
     enum outcome outcome;
     bool must_wait;
 
-    if (!errand_last_write(errand, WRITE_SHIP, &shipped) ||
-        !errand_last_write(errand, WRITE_UNDO, &earlier))
+    if (!errand_last_write(errand, WRITE_SHIP, &shipped) || !errand_open_intent(errand, &intent))
         return OUTCOME_RETRY;
-    if (earlier && !digest_is_set(earlier->stored))
-        return writing_settle(errand, earlier, finish_after_write);
+    if (intent)
+        return writing_settle(errand, intent, finish_after_write);
     if (!writing_must_wait(errand, &must_wait))
         return OUTCOME_RETRY;
     if (must_wait)
@@ -206,41 +206,85 @@ enum outcome errand_undo_field(struct errand *errand)
     return reverse(errand, shipped, &reversal);
 }
 
+static enum outcome refuse_over_edited_article(struct errand *errand,
+                                               const struct page_field *edited)
+{
+    return refuse_over_edit(errand, edited, "",
+                            arena_format(errand->cx->arena,
+                                         "Switch %s to a draft in %s, which keeps the newer edit.",
+                                         errand_place(errand), errand->destination->label));
+}
+
+static enum outcome finish_as_draft(struct errand *errand)
+{
+    return errand_transact(errand, finish,
+                           arena_format(errand->cx->arena,
+                                        "The article is an unpublished draft in %s.",
+                                        errand->destination->label));
+}
+
+static bool tell_of_republishing(struct errand *errand, void *argument)
+{
+    (void)argument;
+    return change_note(&errand->dossier, "Someone edited the article in the moment before we took "
+                                         "it down. It was restored, with their edit.");
+}
+
+static enum outcome republish(struct errand *errand, const struct page *page,
+                              const struct page_field *edited)
+{
+    struct page stored;
+    enum outcome outcome = OUTCOME_RETRY;
+
+    if (shift_check(errand->cx, errand->shift))
+        outcome = errand->destination->publish(errand->cx, &errand->site, page, &stored);
+    if (outcome != OUTCOME_DONE)
+        return OUTCOME_RETRY;
+    outcome = errand_transact(errand, tell_of_republishing, NULL);
+    return outcome == OUTCOME_DONE ? refuse_over_edited_article(errand, edited) : outcome;
+}
+
 /* Going back to a draft loses no text and can be repeated, so it needs no intent. */
+static enum outcome take_down(struct errand *errand, const struct page *page)
+{
+    const struct page_field *edited;
+    struct page stored;
+    enum outcome outcome;
+
+    if (!find_edited_field(errand, page, &edited))
+        return OUTCOME_RETRY;
+    if (edited)
+        return refuse_over_edited_article(errand, edited);
+    if (!shift_check(errand->cx, errand->shift))
+        return OUTCOME_RETRY;
+    outcome = errand->destination->withdraw(errand->cx, &errand->site, page, &stored);
+    if (outcome != OUTCOME_DONE)
+        return outcome == OUTCOME_UNKNOWN ? OUTCOME_RETRY : outcome;
+    if (stored.status == page->status)
+        return errand_refuse(errand, "%s accepted the request, but did not make it a draft.",
+                             errand->destination->label);
+    if (!find_edited_field(errand, &stored, &edited))
+        return OUTCOME_RETRY;
+    return edited ? republish(errand, &stored, edited) : finish_as_draft(errand);
+}
+
 enum outcome errand_undo_article(struct errand *errand)
 {
-    struct ctx *cx = errand->cx;
-    const char *label = errand->destination->label;
-    const struct page_field *edited;
     struct page page;
-    struct page stored;
-    enum outcome outcome = errand_read_item(errand, &page);
+    bool must_wait;
+    enum outcome outcome;
 
-    if (outcome == OUTCOME_MISSING)
-        (void)error_take(cx);
-    if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && page.status == PAGE_TRASHED))
-        return errand_transact(
-            errand, finish,
-            arena_format(cx->arena, "The article was already deleted in %s.", label));
+    if (!writing_must_wait(errand, &must_wait))
+        return OUTCOME_RETRY;
+    if (must_wait)
+        return OUTCOME_DONE;
+    outcome = errand_read_item(errand, &page);
+    if (errand_found_gone(errand, outcome, &page))
+        return errand_transact(errand, finish,
+                               arena_format(errand->cx->arena,
+                                            "The article was already deleted in %s.",
+                                            errand->destination->label));
     if (outcome != OUTCOME_DONE)
         return outcome;
-    if (page.status == PAGE_PUBLISHED) {
-        if (!find_edited_field(errand, &page, &edited))
-            return OUTCOME_RETRY;
-        if (edited)
-            return refuse_over_edit(
-                errand, edited, "",
-                arena_format(cx->arena, "Switch %s to a draft in %s, which keeps the newer edit.",
-                             errand_place(errand), label));
-        if (!shift_check(cx, errand->shift))
-            return OUTCOME_RETRY;
-        outcome = errand->destination->withdraw(cx, &errand->site, &page, &stored);
-        if (outcome != OUTCOME_DONE)
-            return outcome == OUTCOME_UNKNOWN ? OUTCOME_RETRY : outcome;
-        if (stored.status == PAGE_PUBLISHED)
-            return errand_refuse(errand, "%s accepted the request, but kept it published.", label);
-    }
-    return errand_transact(
-        errand, finish,
-        arena_format(cx->arena, "The article is an unpublished draft in %s.", label));
+    return page.status == PAGE_UNPUBLISHED ? finish_as_draft(errand) : take_down(errand, &page);
 }

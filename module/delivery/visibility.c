@@ -1,5 +1,4 @@
-/* Looking for what we wrote on the public page: a cache or a page builder can hide a saved write.
- */
+/* Looking for what we wrote on the public page: a cache or a page builder can hide it. */
 #include "delivery/visibility.h"
 
 #include "base/buffer.h"
@@ -7,14 +6,14 @@
 #include "delivery/errand.h"
 #include "operations/transition.h"
 #include "store/texts.h"
+#include "text/characters.h"
 #include "text/fold.h"
 #include "text/reading.h"
 
-#include <ctype.h>
-
 enum {
     MOST_PASSAGES = 5,
-    MOST_LINES_TRIED = 200,
+    MOST_PASSAGES_TRIED = 200,
+    PASSAGE_BYTES = 40, /* short, because themes put things between paragraphs */
 };
 
 static const int64_t looks_after[] = { 2 * MINUTE, 15 * MINUTE, 60 * MINUTE };
@@ -30,39 +29,79 @@ bool visibility_applies(const char *field)
     return string_equal(field, "content") || string_equal(field, "title");
 }
 
-/* Themes restyle punctuation and expand [shortcodes], so only the letters outside those count.
- * A shortcode, like the end of a block, leaves a line break. */
-static char *letters(struct arena *arena, const char *visible, bool keep_lines)
+/* Themes restyle punctuation, so only letters and digits count. With `line_break`, that stands
+ * wherever a block ends or the page may show something else: a shortcode, or an embed's address. */
+static char *letters(struct arena *arena, const char *visible, const char *line_break)
 {
-    const char *folded = text_fold(arena, visible);
     struct buffer kept = { .arena = arena };
 
-    for (const char *at = folded; *at; at++) {
-        size_t bracketed = *at == '[' && keep_lines ? strcspn(at + 1, "[]\n") + 1 : 0;
+    for (const char *at = text_fold_with(arena, visible, FOLD_KEEP_DASHES).text; *at;) {
+        struct character next = character_at(at);
+        bool is_address = string_starts_with(at, "http://") || string_starts_with(at, "https://");
 
-        if (bracketed > 0 && at[bracketed] == ']')
-            at += bracketed;
-        if (string_starts_with(at, "×")) {
+        if (is_address || *at == '\n' || *at == '[')
+            buffer_add_text(&kept, line_break);
+        else if (string_starts_with(at, "×"))
             buffer_add_char(&kept, 'x');
-            at += strlen("×") - 1;
-        } else if (isalnum((unsigned char)*at) || (unsigned char)*at >= 0x80) {
-            buffer_add_char(&kept, *at);
-        } else if (keep_lines && (*at == '\n' || *at == ']')) {
-            buffer_add_char(&kept, '\n');
-        }
+        else if (string_starts_with(at, "(tm)"))
+            at += strlen("(tm");
+        else if (kind_is_word(next.kind) || next.kind == CHARACTER_UNSPACED)
+            buffer_add(&kept, at, next.size);
+        at += is_address ? strcspn(at, " \n") : next.size;
     }
     return buffer_text(&kept);
 }
 
-static bool read_letters(struct ctx *cx, const char *source, enum text_format format,
-                         bool keep_lines, char **text)
+/* Only the site knows what it makes of the words inside [brackets]. */
+static const char *with_empty_brackets(struct arena *arena, const char *source)
+{
+    struct buffer kept = { .arena = arena };
+
+    while (*source) {
+        size_t length = 1 + strcspn(source + 1, "[]");
+
+        buffer_add(&kept, source, *source == '[' && source[length] == ']' ? 1 : length);
+        source += length;
+    }
+    return buffer_text(&kept);
+}
+
+static bool read_lines(struct ctx *cx, const char *source, enum text_format format, char **lines)
 {
     struct reading reading;
 
+    if (format == FORMAT_HTML)
+        source = with_empty_brackets(cx->arena, source);
     if (!text_read(cx, source, format, &reading))
         return false;
-    *text = letters(cx->arena, reading.visible, keep_lines);
+    *lines = letters(cx->arena, reading.visible, "\n");
     return true;
+}
+
+/* Overlapping stretches of the new lines, from where the two texts first differ. */
+static void take_new_passages(struct arena *arena, const char *old_lines, const char *new_lines,
+                              struct sought *sought)
+{
+    const char *old_text = letters(arena, old_lines, "");
+    const char *at = new_lines;
+
+    for (size_t i = 0; old_lines[i] && old_lines[i] == new_lines[i]; i++)
+        if (old_lines[i] == '\n')
+            at = new_lines + i + 1;
+        else if (new_lines + i - at > PASSAGE_BYTES / 2)
+            at++;
+    for (int tried = 0; *at && tried < MOST_PASSAGES_TRIED && sought->count < MOST_PASSAGES;
+         tried++) {
+        size_t length = 0;
+        const char *passage;
+
+        while (length < PASSAGE_BYTES && at[length] && at[length] != '\n')
+            length++;
+        passage = arena_copy_n(arena, at, length);
+        if (!strstr(old_text, passage))
+            sought->passages[sought->count++] = passage;
+        at += length < PASSAGE_BYTES ? length + (at[length] == '\n') : PASSAGE_BYTES / 2;
+    }
 }
 
 static bool choose_passages(struct errand *errand, const struct write *write, struct sought *sought)
@@ -74,36 +113,26 @@ static bool choose_passages(struct errand *errand, const struct write *write, st
     int64_t workspace_id = errand->session.workspace.id;
     const char *before = "";
     const char *stored;
-    char *old_text;
+    char *old_lines;
     char *new_lines;
-    size_t shared = 0;
 
     if ((digest_is_set(write->before) && !store_text(cx, workspace_id, write->before, &before)) ||
         !store_text(cx, workspace_id, write->stored, &stored) ||
-        !read_letters(cx, before, format, true, &old_text) ||
-        !read_letters(cx, stored, format, true, &new_lines))
+        !read_lines(cx, before, format, &old_lines) || !read_lines(cx, stored, format, &new_lines))
         return false;
-    for (size_t i = 0; old_text[i] && old_text[i] == new_lines[i]; i++)
-        if (old_text[i] == '\n')
-            shared = i + 1;
-    new_lines += shared;
-    for (int tried = 0; new_lines && tried < MOST_LINES_TRIED && sought->count < MOST_PASSAGES;
-         tried++) {
-        const char *line = strsep(&new_lines, "\n");
-
-        if (!strstr(old_text, line))
-            sought->passages[sought->count++] = line;
-    }
+    take_new_passages(cx->arena, old_lines, new_lines, sought);
     return true;
 }
 
 static bool shows(struct ctx *cx, const char *source, enum text_format format,
                   const struct sought *sought)
 {
-    char *text;
+    struct reading reading;
+    const char *text;
 
-    if (!read_letters(cx, source, format, false, &text))
+    if (!text_read(cx, source, format, &reading))
         return false;
+    text = letters(cx->arena, reading.visible, "");
     for (size_t i = 0; i < sought->count; i++)
         if (strstr(text, sought->passages[i]))
             return true;

@@ -9,6 +9,10 @@
 
 #define COOLING_TIME MINUTE
 
+enum {
+    PASSAGE_CONTEXT = 20 /* bytes on either side that tell a passage from a chance repeat */
+};
+
 /* A write on its way to being settled. */
 struct settling {
     struct landing landing;
@@ -17,9 +21,10 @@ struct settling {
     enum text_format format;
     const char *before;
     const char *sent;
-    const char *stored;
+    const char *stored; /* known from the start only if the site answered */
     const char *current;
-    bool *rewritten; /* for each field of `read`: whether the same save touched up its markup */
+    const char *warning; /* for the timeline */
+    bool *rewritten;     /* for each field of `read`: whether the same save touched up its markup */
 };
 
 static bool same(const char *a, const char *b)
@@ -27,7 +32,7 @@ static bool same(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-/* Sites rewrite markup as they save it, so the words are what identifies a value. */
+/* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
 static bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format)
 {
     struct reading first;
@@ -36,7 +41,7 @@ static bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_f
     if (same(a, b))
         return true;
     if (text_read(cx, a, format, &first) && text_read(cx, b, format, &second))
-        return same(first.visible, second.visible);
+        return same(first.visible, second.visible) && same(first.active, second.active);
     (void)error_take(cx);
     return false;
 }
@@ -100,7 +105,8 @@ static bool record_landing(struct errand *errand, void *argument)
                                       page_field(settling->landing.page, field->name)->value))
             return false;
     }
-    return settling->landed(errand, &settling->landing);
+    return (!settling->warning || change_note(&errand->dossier, settling->warning)) &&
+           settling->landed(errand, &settling->landing);
 }
 
 /* A change of words in another field is somebody's edit, not the site's filter. */
@@ -111,12 +117,11 @@ static void find_rewritten_fields(struct ctx *cx, struct settling *settling)
     settling->rewritten = arena_alloc(cx->arena, read->field_count, sizeof(bool));
     for (size_t i = 0; i < read->field_count; i++) {
         const struct page_field *old = &read->fields[i];
-        const struct page_field *new = page_field(settling->landing.page, old->name);
+        const struct page_field *saved = page_field(settling->landing.page, old->name);
 
-        settling->rewritten[i] = new && !same(old->name, settling->landing.write.field) &&
-                                 !same(old->value, new->value) &&
-                                 strlen(old->value) <= LARGEST_FIELD &&reads_same(
-                                                           cx, old->value, new->value, old->format);
+        settling->rewritten[i] = saved && !same(old->name, settling->landing.write.field) &&
+                                 !same(old->value, saved->value) &&
+                                 reads_same(cx, old->value, saved->value, old->format);
     }
 }
 
@@ -148,22 +153,18 @@ enum outcome writing_failed(struct errand *errand, const struct write *write, en
     return outcome;
 }
 
-bool writing_has_cooled(struct errand *errand, const struct write *write)
+enum outcome writing_not_found(struct errand *errand, const struct write *write)
 {
-    if (errand->cx->now >= write->created_at + COOLING_TIME)
-        return true;
-    errand->shift->come_back_at = write->created_at + COOLING_TIME;
-    return false;
-}
+    enum outcome outcome;
 
-enum outcome writing_abandon(struct errand *errand, const struct write *write)
-{
-    enum outcome outcome = errand_transact(errand, drop_intent, &(struct dropping){ write });
-
+    if (errand->cx->now < write->created_at + COOLING_TIME) {
+        errand->shift->come_back_at = write->created_at + COOLING_TIME;
+        return OUTCOME_DONE;
+    }
+    outcome = errand_transact(errand, drop_intent, &(struct dropping){ write });
     if (outcome != OUTCOME_DONE || !shift_is_overdue(errand->shift, write->created_at))
         return outcome;
-    return errand_refuse(errand, "It kept failing for a day, and nothing was written. %s",
-                         errand->shift->job->last_error);
+    return errand_refuse(errand, "It kept failing for a day. %s", errand->shift->job->last_error);
 }
 
 bool writing_must_wait(struct errand *errand, bool *must_wait)
@@ -178,31 +179,6 @@ bool writing_must_wait(struct errand *errand, bool *must_wait)
     return true;
 }
 
-/* The field's saved states since we read it, ending with what it holds now. */
-static enum outcome read_edits(struct errand *errand, const struct settling *settling,
-                               struct page_edits *edits)
-{
-    struct ctx *cx = errand->cx;
-    const struct write *write = &settling->landing.write;
-    struct buffer all = { .arena = cx->arena };
-    enum outcome outcome = OUTCOME_MISSING;
-
-    if (errand->destination->edits_since)
-        outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
-                                                   write->revision, write->field, edits);
-    if (outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN)
-        return OUTCOME_UNKNOWN;
-    /* A site that keeps no history, or will not show it, leaves only the value itself. */
-    (void)error_take(cx);
-    if (outcome != OUTCOME_DONE)
-        edits->count = 0;
-    if (edits->count > 0)
-        buffer_add(&all, edits->items, edits->count * sizeof *edits->items);
-    buffer_add(&all, &(struct page_edit){ settling->current }, sizeof *edits->items);
-    *edits = (struct page_edits){ (const struct page_edit *)all.data, edits->count + 1 };
-    return OUTCOME_DONE;
-}
-
 static bool is_ours(struct ctx *cx, const struct settling *settling, const struct page_edit *edit)
 {
     if (settling->stored)
@@ -215,22 +191,98 @@ static bool is_ours(struct ctx *cx, const struct settling *settling, const struc
            (edit->by_us || !reads_same(cx, settling->before, settling->sent, settling->format));
 }
 
-/* Someone saved between our read and our write, and the site could not refuse us. */
-static enum outcome put_edit_back(struct errand *errand, const struct settling *settling,
+/* The first of them that our write made; their count if none is. */
+static size_t find_ours(struct ctx *cx, const struct settling *settling, struct page_edits edits)
+{
+    size_t at = 0;
+
+    while (at < edits.count && !is_ours(cx, settling, &edits.items[at]))
+        at++;
+    return at;
+}
+
+/* The field's saved states since we read it, ending with the newest that we know of. */
+static enum outcome read_edits(struct errand *errand, const struct settling *settling,
+                               struct page_edits *edits)
+{
+    struct ctx *cx = errand->cx;
+    const struct write *write = &settling->landing.write;
+    struct buffer all = { .arena = cx->arena };
+    enum outcome outcome = OUTCOME_MISSING;
+
+    if (errand->destination->edits_since)
+        outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
+                                                   write->revision, write->field, edits);
+    if ((outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN) &&
+        !shift_is_overdue(errand->shift, cx->now))
+        return OUTCOME_UNKNOWN;
+    /* A site that keeps no history, or will not show it, leaves only the value itself. */
+    (void)error_take(cx);
+    if (outcome != OUTCOME_DONE)
+        edits->count = 0;
+    if (settling->stored && find_ours(cx, settling, *edits) < edits->count)
+        return OUTCOME_DONE;
+    if (edits->count > 0)
+        buffer_add(&all, edits->items, edits->count * sizeof *edits->items);
+    buffer_add(&all, &(struct page_edit){ settling->current, settling->stored != NULL },
+               sizeof *edits->items);
+    *edits = (struct page_edits){ (const struct page_edit *)all.data, edits->count + 1 };
+    return OUTCOME_DONE;
+}
+
+/* Without a history, this is all that is left of a write that someone has edited since. */
+static bool shows_our_passage(const struct settling *settling)
+{
+    const struct write *write = &settling->landing.write;
+    struct span passage = write->passage;
+    size_t start = passage.start > PASSAGE_CONTEXT ? passage.start - PASSAGE_CONTEXT : 0;
+    const char *sought = settling->sent + start;
+    size_t length = strnlen(sought, passage.end + PASSAGE_CONTEXT - start);
+
+    return write->purpose == WRITE_SHIP &&
+           memmem(settling->current, strlen(settling->current), sought, length) &&
+           !memmem(settling->before, strlen(settling->before), sought, length);
+}
+
+static enum outcome land(struct errand *errand, struct settling *settling)
+{
+    if (settling->read)
+        find_rewritten_fields(errand->cx, settling);
+    return errand_transact(errand, record_landing, settling);
+}
+
+/* Someone saved `edit` between our read and our write, and the site could not refuse us. */
+static enum outcome put_edit_back(struct errand *errand, struct settling *settling,
                                   const char *edit, const char *latest)
 {
+    struct ctx *cx = errand->cx;
     const struct write *write = &settling->landing.write;
     struct page restored;
 
-    if (same(latest, settling->stored) && same(settling->current, settling->stored) &&
-        (!shift_check(errand->cx, errand->shift) ||
-         errand->destination->write(errand->cx, &errand->site, settling->landing.page, write->field,
-                                    edit, &restored) != OUTCOME_DONE))
-        return OUTCOME_UNKNOWN;
+    if (same(latest, settling->stored)) {
+        if (!shift_check(cx, errand->shift) ||
+            errand->destination->write(cx, &errand->site, settling->landing.page, write->field,
+                                       edit, &restored) != OUTCOME_DONE)
+            return OUTCOME_UNKNOWN;
+    } else if (!reads_same(cx, latest, edit, settling->format)) {
+        settling->warning = "Someone edited the page in the moment before our write, and again "
+                            "after it. The newer edit stands; the older is in the page's history.";
+        return land(errand, settling);
+    }
     return errand_transact(errand, drop_intent,
                            &(struct dropping){ write,
                                                "Someone edited the page in the moment before "
                                                "our write. Their edit was restored." });
+}
+
+static enum outcome refuse_as_dropped(struct errand *errand, const struct write *write)
+{
+    return writing_failed(errand, write,
+                          errand_refuse(errand,
+                                        "%s accepted the write, but the %s of %s did not change. "
+                                        "A plugin or a filter on the site may have dropped it.",
+                                        errand->destination->label, write->field,
+                                        errand_place(errand)));
 }
 
 static enum outcome settle(struct errand *errand, struct settling *settling)
@@ -239,23 +291,26 @@ static enum outcome settle(struct errand *errand, struct settling *settling)
     const struct write *write = &settling->landing.write;
     struct page_edits edits = { 0 };
     enum outcome outcome = read_edits(errand, settling, &edits);
-    size_t ours = 0;
+    const struct page_edit *ours;
 
     if (outcome != OUTCOME_DONE)
         return outcome;
-    while (ours < edits.count && !is_ours(cx, settling, &edits.items[ours]))
-        ours++;
-    if (ours == edits.count)
-        return writing_has_cooled(errand, write) ? writing_abandon(errand, write) : OUTCOME_DONE;
-    settling->stored = edits.items[ours].value;
-    /* The last of the edits is the current value, which repeats the newest saved state. */
-    if (ours > 0 && ours < edits.count - 1 && !same(edits.items[ours - 1].value, settling->before))
-        return put_edit_back(errand, settling, edits.items[ours - 1].value,
-                             edits.items[edits.count - 2].value);
+    ours = edits.items + find_ours(cx, settling, edits);
+    if (ours == edits.items + edits.count) {
+        settling->stored = settling->sent;
+        return shows_our_passage(settling) ? land(errand, settling)
+                                           : writing_not_found(errand, write);
+    }
+    /* Markup that may be a person's must not count as ours, or an undo would write over it. */
+    if (!settling->stored)
+        settling->stored = ours->by_us ? ours->value : settling->sent;
     settling->landing.altered = !reads_same(cx, settling->stored, settling->sent, settling->format);
-    if (settling->read)
-        find_rewritten_fields(cx, settling);
-    return errand_transact(errand, record_landing, settling);
+    /* The site answered with someone else's save. */
+    if (settling->landing.altered && !ours->by_us)
+        return refuse_as_dropped(errand, write);
+    if (ours > edits.items && !same(ours[-1].value, settling->before))
+        return put_edit_back(errand, settling, ours[-1].value, edits.items[edits.count - 1].value);
+    return land(errand, settling);
 }
 
 static bool was_dropped(struct ctx *cx, const struct settling *settling)
@@ -282,14 +337,8 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
         return writing_failed(errand, write, outcome);
     field = page_field(&stored, write->field);
     settling.stored = settling.current = field ? field->value : settling.before;
-    if (!was_dropped(cx, &settling))
-        return settle(errand, &settling);
-    return writing_failed(errand, write,
-                          errand_refuse(errand,
-                                        "%s accepted the write, but the %s of %s did not change. "
-                                        "A plugin or a filter on the site may have dropped it.",
-                                        errand->destination->label, write->field,
-                                        errand_place(errand)));
+    return was_dropped(cx, &settling) ? refuse_as_dropped(errand, write)
+                                      : settle(errand, &settling);
 }
 
 enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed)
@@ -305,7 +354,7 @@ enum outcome writing_settle(struct errand *errand, const struct write *write, la
     /* With the page or its field gone, nothing of ours is on the site. */
     if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && !field)) {
         (void)error_take(cx);
-        return writing_abandon(errand, write);
+        return writing_not_found(errand, write);
     }
     if (outcome != OUTCOME_DONE)
         return outcome;

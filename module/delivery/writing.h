@@ -29,11 +29,9 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
  * is dropped and `landed` is not run. */
 enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed);
 
-/* Whether an intent is old enough that its request cannot still be on its way. If not, this sets
- * the shift to come back. */
-bool writing_has_cooled(struct errand *errand, const struct write *write);
-/* Drops an intent that is proven absent. OUTCOME_REFUSED if it was the last try. */
-enum outcome writing_abandon(struct errand *errand, const struct write *write);
+/* For an intent of which the site shows no trace. It is dropped once its request cannot still be on
+ * its way; until then the shift is set to come back. OUTCOME_REFUSED if it was the last try. */
+enum outcome writing_not_found(struct errand *errand, const struct write *write);
 /* What becomes of an intent whose call ended in `outcome`, which is not OUTCOME_DONE. */
 enum outcome writing_failed(struct errand *errand, const struct write *write, enum outcome outcome);
 

@@ -26,10 +26,11 @@ struct site {
 };
 
 struct article {
-    const char *url;    /* where it should appear */
-    const char *title;  /* plain text */
-    const char *body;   /* in the destination's article_format */
-    const char *marker; /* letters and digits that identify it again after a lost answer */
+    const char *url;     /* where it should appear */
+    const char *title;   /* plain text */
+    const char *body;    /* in the destination's article_format */
+    const char *marker;  /* letters and digits that identify it again after a lost answer */
+    const char *own_ref; /* its draft, which is no rival; NULL until that is made */
 };
 
 /* A saved state of one field. */

@@ -186,18 +186,20 @@ static enum page_status read_status(const struct json *item, const char *status)
 
     if (strcmp(status, "trash") == 0)
         return PAGE_TRASHED;
+    if (strcmp(status, "future") == 0)
+        return PAGE_SCHEDULED;
     return strcmp(status, "publish") == 0 && !(password && *password) ? PAGE_PUBLISHED
                                                                       : PAGE_UNPUBLISHED;
 }
 
-/* The newest revision's id, and when the item was last saved. */
+/* The newest revision's id (0 if none is named), and when the item was last saved. */
 static const char *read_revision(struct arena *arena, const struct json *item)
 {
     const char *modified = json_string(json_member(item, "modified_gmt"));
     int64_t id;
 
     if (!json_integer(json_member(item_link(item, "predecessor-version"), "id"), &id))
-        return NULL;
+        id = 0;
     return arena_format(arena, "%" PRId64 "@%.19s", id, modified ? modified : "");
 }
 

@@ -385,13 +385,15 @@ enum outcome wordpress_find_rival(struct ctx *cx, const struct site *site,
     enum outcome outcome =
         slug ? find_by_slug(cx, site, "posts", slug, NULL, page) : OUTCOME_MISSING;
 
+    if (outcome == OUTCOME_DONE && string_equal(page->ref, article->own_ref))
+        outcome = OUTCOME_MISSING;
     if (slug && outcome == OUTCOME_MISSING)
         outcome = find_by_slug(cx, site, "pages", slug, address, page);
     if (outcome != OUTCOME_MISSING)
         return outcome;
     /* Other types cannot take a post's slug, so a failed look for one need not hold it up. */
     if (slug && find_by_visit(cx, site, article->url, page) == OUTCOME_DONE &&
-        is_at(cx->arena, page, address))
+        is_at(cx->arena, page, address) && !string_equal(page->ref, article->own_ref))
         return OUTCOME_DONE;
     return service_say(cx, OUTCOME_MISSING, "The article's address is free.");
 }

@@ -14,6 +14,7 @@ enum {
 enum page_status {
     PAGE_PUBLISHED,
     PAGE_UNPUBLISHED, /* a draft, or otherwise not for the public */
+    PAGE_SCHEDULED,   /* the site will publish it by itself */
     PAGE_TRASHED,
 };
 

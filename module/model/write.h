@@ -10,6 +10,7 @@ enum write_purpose {
     WRITE_SHIP,
     WRITE_UNDO,
     WRITE_ALONGSIDE, /* another field, which the same save set or rewrote */
+    WRITE_PUBLISH,   /* of an article's draft; only ever an intent */
 };
 
 /* The values are digests of stored texts. Until `stored` is set, it is only an intent. */

@@ -20,7 +20,7 @@ enum {
 
 #define PAUSE_AFTER_FAULT (5 * MINUTE)
 
-/* The queue runs the earliest first. Undoing goes before shipping, and the newest write first. */
+/* The queue runs the earliest first: undoing, newest write first; then shipping; then the rest. */
 static bool choose_turn(const struct dossier *dossier, int64_t *not_before)
 {
     struct writes writes = { 0 };
@@ -29,7 +29,10 @@ static bool choose_turn(const struct dossier *dossier, int64_t *not_before)
         !store_writes_of_change(dossier->cx, dossier->session->workspace.id, dossier->change.number,
                                 &writes))
         return false;
-    *not_before = dossier->cx->now - (writes.count ? writes.items[writes.count - 1].id : 0);
+    if (writes.count > 0)
+        *not_before = -writes.items[writes.count - 1].id;
+    else
+        *not_before = policy_is_urgent(&dossier->change) ? 0 : dossier->cx->now;
     return true;
 }
 

@@ -86,7 +86,7 @@ static bool work_next_job(struct ctx *cx, void *argument)
 {
     struct turn *turn = argument;
     struct job job;
-    struct shift shift = { &job, &turn->lease };
+    struct shift shift = { &job, &turn->lease, turn->pass->deadline };
     struct ending ending = { &shift, turn->pass };
     int64_t began = clock_elapsed_us();
     bool found;

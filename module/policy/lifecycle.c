@@ -47,10 +47,16 @@ unsigned policy_move_event(enum state from, enum state to)
     return entry_events[state_lifecycle(to)];
 }
 
+bool policy_is_urgent(const struct change *change)
+{
+    return change_in(change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)) || change->undo == UNDO_UNDOING;
+}
+
 int64_t policy_due_at(const struct change *change)
 {
+    /* Both are long past, and a pass takes the latest first. */
     if (change_has(change, FLAG_WANTS_PASS))
-        return 1;
+        return policy_is_urgent(change) ? 2 : 1;
     /* A member's window ends with its set's. */
     return change->state == STATE_WINDOW && !change->bundle_id ? change->ships_at : 0;
 }

@@ -15,6 +15,8 @@ bool policy_may_move(enum state from, enum state to);
 /* The event, as EMIT(…), that this move causes by itself; 0 if it stays in one lifecycle. */
 unsigned policy_move_event(enum state from, enum state to);
 
+/* Whether a write or an undo is waiting, which goes before any backlog of new drafts. */
+bool policy_is_urgent(const struct change *change);
 /* When a pass must next look at it; 0 for never. */
 int64_t policy_due_at(const struct change *change);
 /* From when it has a row in the Inbox; 0 for no row. */

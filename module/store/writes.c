@@ -39,19 +39,6 @@ bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *
                   ARGS(arg_integer(workspace_id), arg_integer(write->id)));
 }
 
-bool store_intents_drop(struct ctx *cx, int64_t workspace_id, int64_t change_number)
-{
-    struct writes writes;
-
-    if (!store_writes_of_change(cx, workspace_id, change_number, &writes))
-        return false;
-    for (size_t i = 0; i < writes.count; i++)
-        if (!digest_is_set(writes.items[i].stored) &&
-            !store_write_drop(cx, workspace_id, &writes.items[i]))
-            return false;
-    return true;
-}
-
 static bool read_writes(struct ctx *cx, const char *sql, const struct db_arg *args,
                         struct writes *writes)
 {
@@ -77,6 +64,20 @@ bool store_writes_of_change(struct ctx *cx, int64_t workspace_id, int64_t change
                        "SELECT " WRITE_COLUMNS " FROM slipway_writes FORCE INDEX (by_change)"
                        " WHERE workspace_id = ? AND change_number = ? ORDER BY id",
                        ARGS(arg_integer(workspace_id), arg_integer(change_number)), writes);
+}
+
+bool store_open_intent(struct ctx *cx, int64_t workspace_id, int64_t change_number,
+                       const struct write **intent)
+{
+    struct writes writes;
+
+    if (!read_writes(cx,
+                     "SELECT " WRITE_COLUMNS " FROM slipway_writes FORCE INDEX (by_change)"
+                     " WHERE workspace_id = ? AND change_number = ? AND value_stored IS NULL",
+                     ARGS(arg_integer(workspace_id), arg_integer(change_number)), &writes))
+        return false;
+    *intent = writes.count > 0 ? writes.items : NULL;
+    return true;
 }
 
 bool store_writes_after(struct ctx *cx, int64_t workspace_id, const struct write *write,

@@ -9,11 +9,12 @@ bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write);
 /* Stores its item_key and `stored`. */
 bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write *write);
 bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *write);
-/* For a change that starts afresh. Its settled writes stay, as part of their items' history. */
-bool store_intents_drop(struct ctx *cx, int64_t workspace_id, int64_t change_number);
 
 bool store_writes_of_change(struct ctx *cx, int64_t workspace_id, int64_t change_number,
                             struct writes *writes);
+/* The change's write that is not settled yet, of which it has at most one; else NULL. */
+bool store_open_intent(struct ctx *cx, int64_t workspace_id, int64_t change_number,
+                       const struct write **intent);
 /* Settled writes to the same field of the same item, after this one. */
 bool store_writes_after(struct ctx *cx, int64_t workspace_id, const struct write *write,
                         struct writes *writes);

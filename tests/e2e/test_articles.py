@@ -3,7 +3,7 @@
 import pytest
 
 from harness import HOUR, MINUTE
-from harness.shipping import standing
+from harness.shipping import standing, timeline
 
 LIVE = ("live", None)
 UNPUBLISHED = ("drafted", "publish")
@@ -40,6 +40,16 @@ def test_an_article_that_a_person_edited_is_not_taken_down(desk, wordpress):
     undo = desk.undo(change)["undo"]
     assert (undo["state"], statuses(wordpress)) == ("undo_failed", ["publish"])
     assert "My better title" in undo["sentence"]
+
+
+def test_an_article_edited_as_we_take_it_down_is_restored(desk, proxied_wordpress, proxy):
+    change = desk.ship(desk.article(proxied_wordpress))
+    [post] = proxied_wordpress.posts()
+    proxy.on("POST", before=lambda _: post.edit(content="<p>Mine.</p>"), times=1)
+    change = desk.undo(change)
+    assert change["undo"]["state"] == "undo_failed"
+    assert "<p>Mine.</p>" in post.visit().text
+    assert "restored" in timeline(change)
 
 
 def test_an_address_that_is_taken_sends_the_article_back(desk, wordpress):

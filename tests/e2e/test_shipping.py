@@ -317,13 +317,13 @@ def test_what_a_theme_restyles_is_not_reported_as_invisible(desk, wordpress):
     wordpress.add_code(
         "add_shortcode('shop_button', fn() => '<button>Buy</button>');"
         "add_filter('the_content', fn($html) => str_replace("
-        "['https://video.example/1', '&#8220;', '<p>Second'], ['<iframe></iframe>', '«',"
+        "['https://video.example/our-new-oven', '&#8220;', '<p>Second'], ['<iframe></iframe>', '«',"
         " '<aside>Advert</aside><p>Second'], $html), 99);"
     )
     drafts = [
         'It\'s "fresh" -- 2x4 loaves... & more (tm) :)',
         'Come and see us.</p>[shop_button title="Order a loaf now"]<p>',
-        "Come and see us.</p>\n\nhttps://video.example/1\n\n<p>",
+        "Come and see us.</p>\n\nhttps://video.example/our-new-oven\n\n<p>",
         "The first new paragraph, long enough to be known by itself.\n\nSecond paragraph.",
         "月曜日にお越しください。" * 5,
         "",

@@ -99,7 +99,7 @@ def test_an_undo_that_runs_out_of_retries_names_the_manual_step(desk, proxied_wo
     assert desk.after(change, 20 * HOUR)["undo"]["state"] == "undoing"
     undo = desk.after(change, 5 * HOUR)["undo"]
     assert undo["state"] == "undo_failed"
-    assert undo["step"] == "Edit /pricing back to how it was."
+    assert undo["step"] == "Edit /pricing/ back to how it was."
     assert "503" in desk.inbox()[change["id"]]
 
 
