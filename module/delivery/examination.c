@@ -217,7 +217,7 @@ static bool send_back(struct errand *errand, const struct examination *examinati
 {
     struct change *change = &errand->dossier.change;
 
-    if (examination->page_moved && !change_has(change, FLAG_WHOLE_FIELD)) {
+    if (examination->field && examination->page_moved && !change_has(change, FLAG_WHOLE_FIELD)) {
         change_flag(change, FLAG_PAGE_MOVED, true);
         if (!take_baseline(errand, examination))
             return false;

@@ -121,8 +121,8 @@ def test_a_price_changed_inside_its_amount_is_a_claim(desk, wordpress):
     windowed = desk.fix(page, before="49", draft="9")
     approved = desk.fix(other, before="49", draft="9")
     desk.workspace.key("approve:own_site:safe").approve(approved)
-    for change in (windowed, approved):
-        change = desk.after(change, 48 * HOUR)
+    for filed in (windowed, approved):
+        change = desk.after(filed, 48 * HOUR)
         assert (standing(change), change["class"]) == (NEEDS_YES, "claim")
     assert "$49" in page.stored() and "$49" in other.stored()
 
@@ -214,6 +214,15 @@ def test_a_refusal_follows_the_item_whatever_address_names_it(desk, wordpress):
     overlapping = desk.owner.read(overlapping)
     assert (standing(overlapping), overlapping["needs_person"]) == (NEEDS_YES, True)
     assert page.stored() == decoy.stored() == OLD
+
+
+def test_only_a_persons_yes_outlasts_a_refusal_of_the_same_passage(desk, wordpress):
+    page = wordpress.page()
+    by_assistant = desk.workspace.key("approve:*:*").approve(desk.fix(page, draft="Drop in."))
+    desk.owner.act(desk.fix(page, "see us", "visit"), "decline", reason="wrong")
+    change = desk.after(by_assistant)
+    assert (standing(change), change["needs_person"], page.stored()) == (NEEDS_YES, True, OLD)
+    assert standing(desk.ship(change)) == LIVE
 
 
 def test_the_cap_stops_what_has_no_persons_yes(desk, wordpress):
