@@ -1,8 +1,8 @@
 #include "model/change.h"
 
-const char *const kind_names[] = { "page_fix", "rewrite", "article", "listing",
-                                   "profile_update", "answer", "pitch", "post",
-                                   "bundle", "brand_book_edit", NULL };
+const char *const kind_names[] = { "page_fix",       "rewrite",         "article", "listing",
+                                   "profile_update", "answer",          "pitch",   "post",
+                                   "bundle",         "brand_book_edit", NULL };
 const char *const lifecycle_names[] = { "planned", "drafted",  "shipping", "live",     "checked",
                                         "stopped", "declined", "failed",   "reverted", NULL };
 const char *const waiting_for_names[] = { "draft",  "yes",  "paste", "publish",
@@ -14,11 +14,17 @@ const char *const undo_state_names[] = { "available",   "undoing", "undone",    
 const char *const refusal_reason_names[] = { "wrong",   "never_touch", "off_brand", "already_done",
                                              "not_now", "other",       NULL };
 const char *const verdict_names[] = { "improved", "no_change", "worse", "inconclusive", NULL };
-const char *const event_names[] = {
-    "change.filed",   "change.drafted", "change.regenerate_requested", "change.shipping",
-    "change.live",    "change.checked", "change.stopped",              "change.declined",
-    "change.failed",  "change.reverted", NULL
-};
+const char *const event_names[] = { "change.filed",
+                                    "change.drafted",
+                                    "change.regenerate_requested",
+                                    "change.shipping",
+                                    "change.live",
+                                    "change.checked",
+                                    "change.stopped",
+                                    "change.declined",
+                                    "change.failed",
+                                    "change.reverted",
+                                    NULL };
 
 static const struct {
     enum lane lane;
@@ -100,6 +106,12 @@ bool change_in(const struct change *change, unsigned wanted)
 bool change_is_open(const struct change *change)
 {
     return state_waiting_for(change->state) != WAITING_NOTHING || change->state == STATE_FAILED;
+}
+
+struct digest change_open_on(const struct change *change)
+{
+    return change_is_open(change) && target_is_set(&change->target) ? change->target_key
+                                                                    : (struct digest){ 0 };
 }
 
 bool change_has(const struct change *change, enum change_flag flag)

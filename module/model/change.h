@@ -226,6 +226,7 @@ struct change {
     int64_t live_at;
     int64_t waiting_since;  /* when it entered this state */
     const char *former_set; /* the set that it left, until it joins another */
+    const char *timeline;   /* as a JSON array; NULL once it has grown long */
     int64_t history_length;
     int64_t saves;
 };
@@ -312,6 +313,8 @@ bool change_is_reversible(const struct change *change);
 bool change_in(const struct change *change, unsigned states);
 /* It may still reach the site. */
 bool change_is_open(const struct change *change);
+/* Its target's key while it is open, and so can overlap others; else unset. */
+struct digest change_open_on(const struct change *change);
 bool change_has(const struct change *change, enum change_flag flag);
 void change_flag(struct change *change, enum change_flag flag, bool on);
 

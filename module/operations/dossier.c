@@ -9,15 +9,21 @@
 bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id)
 {
     *dossier = (struct dossier){ .cx = cx, .session = session };
-    return store_change_by_id(cx, session->workspace.id, id, &dossier->change, &dossier->version);
+    if (!store_change_by_id(cx, session->workspace.id, id, &dossier->change, &dossier->version))
+        return false;
+    dossier->open_on = change_open_on(&dossier->change);
+    return true;
 }
 
 bool dossier_open_number(struct dossier *dossier, struct ctx *cx, struct session *session,
                          int64_t number)
 {
     *dossier = (struct dossier){ .cx = cx, .session = session };
-    return store_change_by_number(cx, session->workspace.id, number, &dossier->change,
-                                  &dossier->version);
+    if (!store_change_by_number(cx, session->workspace.id, number, &dossier->change,
+                                &dossier->version))
+        return false;
+    dossier->open_on = change_open_on(&dossier->change);
+    return true;
 }
 
 bool dossier_confirm(struct dossier *dossier)

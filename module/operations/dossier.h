@@ -12,8 +12,8 @@ struct dossier {
     /* What the next save or move must store besides the change's row. */
     bool version_is_new;
     bool findings_are_new;
-    bool has_left_set;               /* its former_set has yet to hear of it */
-    struct history_entry last_entry; /* set by each line added to its timeline */
+    bool has_left_set;     /* its former_set has yet to hear of it */
+    struct digest open_on; /* change_open_on, as other changes have last heard of it */
 };
 
 bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id);

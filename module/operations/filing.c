@@ -157,9 +157,9 @@ static bool check_run(const struct dossier *dossier)
 /* From what is in hand: filing is the busiest write, and this saves it a round trip. */
 static bool answer_filed(struct call *call, const struct dossier *dossier, bool may_overlap)
 {
-    struct change_detail detail = { dossier->change, dossier->version, &dossier->last_entry, 1 };
+    struct change_detail detail = { dossier->change, dossier->version };
 
-    if (dossier->change.history_length > 1)
+    if (!dossier->change.timeline)
         return answer_change(call, dossier->change.id);
     if (may_overlap && !store_overlaps(call->cx, call->session.workspace.id, &dossier->change,
                                        &detail.overlaps, &detail.overlap_count))
@@ -202,6 +202,9 @@ static bool file_change(struct call *call, const void *input)
         call->status = 200;
         return answer_change(call, twin);
     }
+    /* With nobody else on its target, there is nobody to tell. */
+    if (!survey.may_have_open)
+        dossier.open_on = change_open_on(&dossier.change);
     return (!survey.may_have_refusals || refusals_permit(&dossier)) &&
            change_place(&dossier, in->draft ? "Filed it." : "Planned it.") &&
            answer_filed(call, &dossier, survey.may_have_open);

@@ -17,7 +17,7 @@ bool answer_change_members(struct call *call, const char *id)
 {
     struct change_detail detail;
 
-    if (!store_change_detail(call->cx, call_caller(call), id, &detail))
+    if (!store_change_shown(call->cx, call_caller(call), id, &detail))
         return false;
     put_object(&call->out, NULL);
     view_change_members(call->cx, &call->out, &call->session, &detail);

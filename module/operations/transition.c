@@ -7,6 +7,8 @@
 #include "policy/sets.h"
 #include "store/changes.h"
 #include "store/history.h"
+#include "store/targets.h"
+#include "views/history.h"
 
 #include <string.h>
 
@@ -16,6 +18,7 @@ enum {
     LONGEST_REASON = 1000,
     LONGEST_ENTRY = 4000,
     LARGEST_URL = 2048,
+    LARGEST_KEPT_TIMELINE = 2048, /* bytes; lists have to step over it */
 };
 
 #define WITHOUT_YES \
@@ -55,6 +58,10 @@ static bool store_dossier(struct dossier *dossier, bool is_new)
         stored = store_version_add(cx, workspace_id, change->number, &dossier->version);
     else if (stored && dossier->findings_are_new)
         stored = store_version_findings(cx, workspace_id, change->number, &dossier->version);
+    if (stored && !digest_equal(dossier->open_on, change_open_on(change))) {
+        dossier->open_on = change_open_on(change);
+        stored = !digest_is_set(dossier->open_on) || store_company_note(cx, workspace_id, change);
+    }
     if (stored && (change->bundle_id || dossier->has_left_set))
         stored =
             set_follow_member(dossier, change->bundle_id ? change->bundle_id : change->former_set);
@@ -68,6 +75,7 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
     struct session *session = dossier->session;
     struct change *change = &dossier->change;
     bool is_new = change->number == 0;
+    struct history_entry entry;
 
     if (is_new)
         change->number = session->last_event + 1;
@@ -76,17 +84,21 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
     change->updated_at = cx->now;
     shorten(cx->arena, &text, LONGEST_ENTRY);
     shorten(cx->arena, &note, LONGEST_NOTE);
-    dossier->last_entry = (struct history_entry){ .at = cx->now,
-                                                  .actor_type = actor_type(&session->actor),
-                                                  .actor_name = session->actor.name,
-                                                  .door = session->door,
-                                                  .text = text,
-                                                  .version = change->version,
-                                                  .state = change->state,
-                                                  .events = events,
-                                                  .last_event = events ? session->last_event : 0,
-                                                  .note = note };
-    return store_history_add(cx, session->workspace.id, change, &dossier->last_entry) &&
+    entry = (struct history_entry){ .at = cx->now,
+                                    .actor_type = actor_type(&session->actor),
+                                    .actor_name = session->actor.name,
+                                    .door = session->door,
+                                    .text = text,
+                                    .version = change->version,
+                                    .state = change->state,
+                                    .events = events,
+                                    .last_event = events ? session->last_event : 0,
+                                    .note = note };
+    if (is_new || change->timeline)
+        change->timeline = view_timeline_with(cx->arena, change->timeline, &entry);
+    if (change->timeline && strlen(change->timeline) > LARGEST_KEPT_TIMELINE)
+        change->timeline = NULL;
+    return store_history_add(cx, session->workspace.id, change, &entry) &&
            store_dossier(dossier, is_new);
 }
 

@@ -6,7 +6,7 @@
 #include "base/db.h"
 #include "model/change.h"
 
-/* What callers are shown. */
+/* What callers are shown. Only append: change_packing.c stores them in this order. */
 #define SHOWN_COLUMNS(X) \
     X(id, id, text) \
     X(kind, kind, integer) \
@@ -61,6 +61,7 @@
     X(live_at, live_at, optional) \
     X(waiting_since, waiting_since, integer) \
     X(former_set, former_set, text) \
+    X(timeline, timeline, text) \
     X(history_length, history_length, integer) \
     X(saves, saves, integer)
 
@@ -86,8 +87,6 @@
 #define AS_VERSION_COL(column, member, type) , col_##type(&version->member)
 #define AS_VERSION_ARG(column, member, type) , arg_##type(version->member)
 
-#define SHOWN_NAMES "c.number" SHOWN_COLUMNS(AS_CHANGE_NAME)
-#define SHOWN_COLS col_integer(&change->number) SHOWN_COLUMNS(AS_CHANGE_COL)
 #define JOIN_CURRENT_VERSION \
     " JOIN slipway_versions v" \
     " ON v.workspace_id = c.workspace_id AND v.change_number = c.number AND v.number = c.version"

@@ -1,12 +1,14 @@
 #include "store/change_lists.h"
 
 #include "store/change_columns.h"
+#include "store/change_packing.h"
+#include "store/history.h"
 #include "store/targets.h"
 
 /* One statement for each index that can lead. The first placeholder after the caller's is the
  * leading column's; the other filters then only narrow its rows. */
 #define LIST_BY(index, leading) \
-    "SELECT " CALLER_COLUMNS ", " SHOWN_NAMES FROM_CALLER \
+    "SELECT " CALLER_COLUMNS ", " PACKED_NAMES FROM_CALLER \
     " JOIN slipway_changes c FORCE INDEX (" index ") ON c.workspace_id = w.id" WHERE_CALLER \
     " AND " leading " AND c.number < ?" \
     " AND (? < 0 OR c.lifecycle = ?) AND (? < 0 OR c.waiting_for = ?)" \
@@ -46,8 +48,7 @@ bool store_changes(struct ctx *cx, struct caller *caller, const struct change_fi
                    int64_t before, int64_t limit, struct changes *changes)
 {
     struct list_plan plan = plan_list(filter, cx->now);
-    struct change row = { 0 };
-    struct change *change = &row;
+    struct packed_change row;
     struct db_list list = DB_LIST_OF(row);
 
     if (!db_rows(cx, &list, plan.sql,
@@ -56,65 +57,49 @@ bool store_changes(struct ctx *cx, struct caller *caller, const struct change_fi
                       TWICE(arg_integer(filter->waiting_for)), TWICE(arg_integer(filter->lane)),
                       TWICE(arg_integer(filter->kind)), TWICE(arg_text(filter->run_id)),
                       arg_integer(limit)),
-                 COLS(CALLER_COLS(caller->session), SHOWN_COLS)))
+                 COLS(CALLER_COLS(caller->session), PACKED_COLS(&row))))
         return false;
     caller->found = list.count > 0;
-    *changes = (struct changes){ list.items, list.count };
+    *changes = changes_unpack(cx->arena, &list);
     return true;
 }
 
-/* There is a row for each line of the timeline, and only the first carries the large columns. */
-struct detail_row {
-    struct history_entry entry;
-    struct version version;
-    bool has_overlaps;
-};
+/* Every table here is read by a unique key, which leaves the optimiser nothing to weigh. */
+bool store_change_shown(struct ctx *cx, struct caller *caller, const char *id,
+                        struct change_detail *detail)
+{
+    struct change *change = &detail->change;
+    struct version *version = &detail->version;
+    struct packed_change packed;
+    int64_t workspace_id;
+    bool has_company;
 
-#define ONCE(expression) ", IF(h.position = 1, " expression ", NULL)"
+    *detail = (struct change_detail){ 0 };
+    if (!db_row(cx, &caller->found,
+                "SELECT " CALLER_COLUMNS ", " PACKED_NAMES
+                ", c.target_key, c.has_company, c.timeline,"
+                " v.snapshot_id, v.draft, v.replaced, v.evidence, v.findings" FROM_CALLER
+                " JOIN slipway_changes c USE INDEX (by_id) ON c.id = ? AND c.workspace_id = "
+                "w.id" JOIN_CURRENT_VERSION WHERE_CALLER,
+                ARGS(CALLER_ARGS(cx, caller), arg_text(id)),
+                COLS(CALLER_COLS(caller->session), PACKED_COLS(&packed),
+                     col_digest(&change->target_key), col_integer(&has_company),
+                     col_text(&change->timeline), col_text(&version->snapshot_id),
+                     col_text(&version->draft), col_text(&version->before),
+                     col_text(&version->evidence), col_text(&version->findings))))
+        return false;
+    if (!caller->found)
+        return fail(cx, E_NOT_FOUND, "There is no such change.");
+    change_unpack(&packed, change);
+    workspace_id = caller->session->workspace.id;
+    return (change->timeline || store_timeline(cx, workspace_id, detail)) &&
+           ((change_is_open(change) && !has_company) ||
+            store_overlaps(cx, workspace_id, change, &detail->overlaps, &detail->overlap_count));
+}
 
 bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
                          struct change_detail *detail)
 {
-    struct change *change = &detail->change;
-    struct detail_row row = { 0 };
-    struct db_list list = DB_LIST_OF(row);
-    const struct detail_row *rows;
-    struct history_entry *timeline;
-
-    *detail = (struct change_detail){ 0 };
-    /* clang-format off */
-    if (!db_rows(cx, &list,
-                 "SELECT " CALLER_COLUMNS ", " SHOWN_NAMES ", c.target_key, v.snapshot_id"
-                 ONCE("v.draft") ONCE("v.replaced") ONCE("v.evidence") ONCE("v.findings")
-                 ONCE("EXISTS (SELECT 1 FROM slipway_changes o FORCE INDEX (by_target)"
-                      " WHERE o.workspace_id = c.workspace_id AND o.target_key = c.target_key"
-                      " AND o.open_fingerprint IS NOT NULL AND o.number <> c.number)")
-                 ", h.at, h.actor_type, h.actor_name, h.door, h.text" FROM_CALLER
-                 " JOIN slipway_changes c ON c.id = ? AND c.workspace_id = w.id"
-                 JOIN_CURRENT_VERSION
-                 " JOIN slipway_history h FORCE INDEX (PRIMARY)"
-                 " ON h.workspace_id = c.workspace_id AND h.change_number = c.number"
-                 WHERE_CALLER " ORDER BY h.position",
-                 ARGS(CALLER_ARGS(cx, caller), arg_text(id)),
-                 COLS(CALLER_COLS(caller->session), SHOWN_COLS, col_digest(&change->target_key),
-                      col_text(&row.version.snapshot_id), col_text(&row.version.draft),
-                      col_text(&row.version.before), col_text(&row.version.evidence),
-                      col_text(&row.version.findings), col_integer(&row.has_overlaps),
-                      col_integer(&row.entry.at), col_integer(&row.entry.actor_type),
-                      col_text(&row.entry.actor_name), col_integer(&row.entry.door),
-                      col_text(&row.entry.text))))
-        return false;
-    /* clang-format on */
-    caller->found = list.count > 0;
-    if (!caller->found)
-        return fail(cx, E_NOT_FOUND, "There is no such change.");
-    rows = list.items;
-    timeline = arena_alloc(cx->arena, list.count, sizeof *timeline);
-    for (size_t i = 0; i < list.count; i++)
-        timeline[i] = rows[i].entry;
-    detail->version = rows[0].version;
-    detail->timeline = timeline;
-    detail->timeline_length = list.count;
-    return !rows[0].has_overlaps || store_overlaps(cx, caller->session->workspace.id, change,
-                                                   &detail->overlaps, &detail->overlap_count);
+    return store_change_shown(cx, caller, id, detail) &&
+           (detail->timeline || store_timeline(cx, caller->session->workspace.id, detail));
 }

@@ -29,5 +29,8 @@ bool store_changes(struct ctx *cx, struct caller *caller, const struct change_fi
 /* Fails with E_NOT_FOUND, also when the caller was not found. */
 bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
                          struct change_detail *detail);
+/* The same for a JSON answer, which needs no `detail->timeline` while the change has its own. */
+bool store_change_shown(struct ctx *cx, struct caller *caller, const char *id,
+                        struct change_detail *detail);
 
 #endif

@@ -2,16 +2,19 @@
 
 #include "policy/lifecycle.h"
 #include "store/change_columns.h"
+#include "store/change_packing.h"
 
 enum {
     VERSIONS_PAGE_BYTES = 8 * 1024 * 1024
 };
 
 #define SELECT_CHANGE \
-    "SELECT " SHOWN_NAMES WORKING_COLUMNS(AS_CHANGE_NAME) \
-        VERSION_COLUMNS(AS_VERSION_NAME) " FROM slipway_changes c" JOIN_CURRENT_VERSION
+    "SELECT c.number" SHOWN_COLUMNS(AS_CHANGE_NAME) WORKING_COLUMNS(AS_CHANGE_NAME) \
+        VERSION_COLUMNS(AS_VERSION_NAME) " FROM slipway_changes c USE INDEX (PRIMARY, " \
+                                         "by_id)" JOIN_CURRENT_VERSION
 
 #define INDEXED_COLUMNS(X) \
+    X(shown, change_pack(cx->arena, change), bytes) \
     X(lane, change_lane(change), integer) \
     X(lifecycle, state_lifecycle(change->state), integer) \
     X(waiting_for, state_waiting_for(change->state), integer) \
@@ -32,9 +35,9 @@ static bool read_change(struct ctx *cx, const char *sql, const struct db_arg *ar
 {
     bool found;
 
-    return db_row(
-               cx, &found, sql, args,
-               COLS(SHOWN_COLS WORKING_COLUMNS(AS_CHANGE_COL) VERSION_COLUMNS(AS_VERSION_COL))) &&
+    return db_row(cx, &found, sql, args,
+                  COLS(col_integer(&change->number) SHOWN_COLUMNS(AS_CHANGE_COL)
+                           WORKING_COLUMNS(AS_CHANGE_COL) VERSION_COLUMNS(AS_VERSION_COL))) &&
            (found || fail(cx, E_NOT_FOUND, "There is no such change."));
 }
 

@@ -16,17 +16,19 @@ bool store_session_read(struct ctx *cx, struct session *session)
     bool found;
 
     session->set_in_hand = NULL;
-    if (!db_row(cx, &found,
-                "SELECT " WORKSPACE_COLUMNS ", a.id, a.role, a.scopes,"
-                " IF(w.week_ends_at > ?, w.week_set, 0),"
-                " (SELECT MAX(last_event) FROM slipway_history WHERE workspace_id = ?)"
-                " FROM slipway_installation i JOIN slipway_workspaces w ON w.id = ?"
-                " LEFT JOIN slipway_actors a ON a.id = ? AND a.workspace_id = w.id" WHERE_CALLER,
-                ARGS(arg_integer(cx->now), arg_integer(workspace->id), arg_integer(workspace->id),
-                     arg_integer(actor->id)),
-                COLS(WORKSPACE_COLS(workspace), col_integer(&actor_id), col_integer(&actor->role),
-                     col_integer(&actor->scopes), col_integer(&session->growing_set),
-                     col_integer(&session->last_event))))
+    if (!db_row(
+            cx, &found,
+            "SELECT " WORKSPACE_COLUMNS ", a.id, a.role, a.scopes,"
+            " IF(w.week_ends_at > ?, w.week_set, 0),"
+            " (SELECT MAX(last_event) FROM slipway_history WHERE workspace_id = ?)"
+            " FROM slipway_installation i JOIN slipway_workspaces w USE INDEX (PRIMARY) ON w.id = ?"
+            " LEFT JOIN slipway_actors a USE INDEX (PRIMARY) ON a.id = ? AND a.workspace_id = "
+            "w.id" WHERE_CALLER,
+            ARGS(arg_integer(cx->now), arg_integer(workspace->id), arg_integer(workspace->id),
+                 arg_integer(actor->id)),
+            COLS(WORKSPACE_COLS(workspace), col_integer(&actor_id), col_integer(&actor->role),
+                 col_integer(&actor->scopes), col_integer(&session->growing_set),
+                 col_integer(&session->last_event))))
         return false;
     if (!found)
         return store_schema_check(cx) && fail(cx, E_NOT_FOUND, "There is no such workspace.");

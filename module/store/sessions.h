@@ -14,6 +14,7 @@ struct caller {
 };
 
 /* For the busiest reads, which look the caller up in the same statement to save a round trip.
+ * Each index that the optimiser may consider costs time, hence the hints.
  * They give no rows when the caller is unknown or the schema is not ours. */
 #define SQL_NUMBER_(number) #number
 #define SQL_NUMBER(number) SQL_NUMBER_(number)
@@ -28,9 +29,10 @@ struct caller {
         col_integer(&(session)->workspace.id), WORKSPACE_COLS(&(session)->workspace)
 #define FROM_CALLER \
     " FROM slipway_installation i" \
-    " LEFT JOIN slipway_tokens t ON t.digest = ? AND (t.expires_at IS NULL OR t.expires_at > ?)" \
-    " JOIN slipway_actors a ON a.id = COALESCE(t.actor_id, ?)" \
-    " JOIN slipway_workspaces w ON w.id = a.workspace_id"
+    " LEFT JOIN slipway_tokens t USE INDEX (PRIMARY) ON t.digest = ? AND (t.expires_at IS NULL " \
+    "OR t.expires_at > ?)" \
+    " JOIN slipway_actors a USE INDEX (PRIMARY) ON a.id = COALESCE(t.actor_id, ?)" \
+    " JOIN slipway_workspaces w USE INDEX (PRIMARY) ON w.id = a.workspace_id"
 #define WHERE_CALLER " WHERE i.id = 1 AND i.schema_version = " SQL_NUMBER(SCHEMA_VERSION)
 #define CALLER_ARGS(cx, caller) \
     arg_digest((caller)->token), arg_integer((cx)->now), arg_integer((caller)->session->actor.id)

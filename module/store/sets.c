@@ -1,20 +1,19 @@
 #include "store/sets.h"
 
-#include "store/change_columns.h"
+#include "store/change_packing.h"
 
 bool store_set_members(struct ctx *cx, int64_t workspace_id, const char *set_id,
                        struct changes *members)
 {
-    struct change row = { 0 };
-    struct change *change = &row;
+    struct packed_change row;
     struct db_list list = DB_LIST_OF(row);
 
     if (!db_rows(cx, &list,
-                 "SELECT " SHOWN_NAMES " FROM slipway_changes c FORCE INDEX (by_bundle)"
+                 "SELECT " PACKED_NAMES " FROM slipway_changes c FORCE INDEX (by_bundle)"
                  " WHERE c.workspace_id = ? AND c.bundle_id = ? ORDER BY c.number",
-                 ARGS(arg_integer(workspace_id), arg_text(set_id)), COLS(SHOWN_COLS)))
+                 ARGS(arg_integer(workspace_id), arg_text(set_id)), COLS(PACKED_COLS(&row))))
         return false;
-    *members = (struct changes){ list.items, list.count };
+    *members = changes_unpack(cx->arena, &list);
     return true;
 }
 

@@ -41,6 +41,29 @@ bool store_target_survey(struct ctx *cx, int64_t workspace_id, const struct targ
     return true;
 }
 
+static bool mark_all_as_company(struct ctx *cx, int64_t workspace_id, struct digest target_key)
+{
+    return db_run(cx,
+                  "UPDATE slipway_changes FORCE INDEX (by_target) SET has_company = 1"
+                  " WHERE workspace_id = ? AND target_key = ? AND open_fingerprint IS NOT NULL",
+                  ARGS(arg_integer(workspace_id), arg_digest(target_key)));
+}
+
+bool store_company_note(struct ctx *cx, int64_t workspace_id, const struct change *change)
+{
+    const char *const *others;
+    size_t count;
+
+    if (!store_overlaps(cx, workspace_id, change, &others, &count))
+        return false;
+    /* Two or more that were there already have each other. */
+    if (count > 1)
+        return db_run(
+            cx, "UPDATE slipway_changes SET has_company = 1 WHERE workspace_id = ? AND number = ?",
+            ARGS(arg_integer(workspace_id), arg_integer(change->number)));
+    return count == 0 || mark_all_as_company(cx, workspace_id, change->target_key);
+}
+
 bool store_address_learn(struct ctx *cx, int64_t workspace_id, struct digest address_key,
                          struct digest item_key, int64_t except)
 {
@@ -61,6 +84,7 @@ bool store_address_learn(struct ctx *cx, int64_t workspace_id, struct digest add
                   " WHERE workspace_id = ? AND target_key = ? AND number <> ?",
                   ARGS(arg_digest(item_key), arg_integer(workspace_id), arg_digest(address_key),
                        arg_integer(except))) &&
+           (db_matched(cx) == 0 || mark_all_as_company(cx, workspace_id, item_key)) &&
            db_run(cx,
                   "UPDATE slipway_refusals FORCE INDEX (by_target) SET target_key = ?"
                   " WHERE workspace_id = ? AND target_key = ?",

@@ -35,6 +35,10 @@ bool store_twin(struct ctx *cx, int64_t workspace_id, const struct change *chang
 bool store_overlaps(struct ctx *cx, int64_t workspace_id, const struct change *change,
                     const char *const **ids, size_t *count);
 
+/* For a change that has just been stored as open on its target: marks it, and any other there, as
+ * having overlaps to look up. */
+bool store_company_note(struct ctx *cx, int64_t workspace_id, const struct change *change);
+
 /* After our own write: open passage changes that were drafted against the old value now stand on
  * the new one. */
 bool store_baselines_move(struct ctx *cx, int64_t workspace_id, struct digest item_key,

@@ -170,10 +170,7 @@ void view_change_members(struct ctx *cx, struct buffer *out, const struct sessio
     for (size_t i = 0; i < detail->overlap_count; i++)
         put_text(out, NULL, detail->overlaps[i]);
     end_array(out);
-    put_array(out, "timeline");
-    for (size_t i = 0; i < detail->timeline_length; i++)
-        view_timeline_entry(out, &detail->timeline[i]);
-    end_array(out);
+    view_timeline(out, detail);
     put_text(out, "before", version->before);
     put_text(out, "draft", version->draft);
 }

@@ -18,12 +18,38 @@ static void view_deed(struct buffer *out, const struct history_entry *entry)
     put_text(out, "text", entry->text);
 }
 
-void view_timeline_entry(struct buffer *out, const struct history_entry *entry)
+static void view_timeline_entry(struct buffer *out, const struct history_entry *entry)
 {
     put_object(out, NULL);
     put_time(out, "at", entry->at);
     view_deed(out, entry);
     end_object(out);
+}
+
+void view_timeline(struct buffer *out, const struct change_detail *detail)
+{
+    if (detail->change.timeline) {
+        put_json(out, "timeline", detail->change.timeline);
+        return;
+    }
+    put_array(out, "timeline");
+    for (size_t i = 0; i < detail->timeline_length; i++)
+        view_timeline_entry(out, &detail->timeline[i]);
+    end_array(out);
+}
+
+const char *view_timeline_with(struct arena *arena, const char *timeline,
+                               const struct history_entry *entry)
+{
+    struct buffer out = { .arena = arena };
+
+    if (timeline)
+        buffer_add(&out, timeline, strlen(timeline) - strlen("]"));
+    else
+        put_array(&out, NULL);
+    view_timeline_entry(&out, entry);
+    end_array(&out);
+    return buffer_text(&out);
 }
 
 void view_event(struct buffer *out, const struct event_row *row, enum event event, int64_t seq)

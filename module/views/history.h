@@ -5,7 +5,10 @@
 #include "base/buffer.h"
 #include "store/history.h"
 
-void view_timeline_entry(struct buffer *out, const struct history_entry *entry);
+void view_timeline(struct buffer *out, const struct change_detail *detail);
+/* The JSON array `timeline`, which may be NULL for an empty one, with one more entry. */
+const char *view_timeline_with(struct arena *arena, const char *timeline,
+                               const struct history_entry *entry);
 void view_event(struct buffer *out, const struct event_row *row, enum event event, int64_t seq);
 void view_version(struct buffer *out, const struct version *version);
 void view_check(struct buffer *out, const struct change *change, const struct change_check *check);
