@@ -9,6 +9,9 @@ struct route {
     const char *method;
     const char *pattern;
     const struct operation *operation;
+    /* The type of a success, in the notation of answers.h. Any other status that is not an error
+     * follows, as in "Rule 202:Proposal". */
+    const char *answer;
 };
 
 /* Ended by an empty route. */

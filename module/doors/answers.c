@@ -1,0 +1,123 @@
+/* What the routes answer. answers.h has the notation; the tests hold every answer to it. */
+#include "doors/answers.h"
+
+#include "model/change.h"
+#include "model/connection.h"
+#include "policy/actions.h"
+#include "text/diff.h"
+
+#define ONE_OF(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
+/* E_RERUN comes last, and goes by another code's name. */
+#define AS_ERROR_NAME(id, status, name) (id) == E_RERUN ? NULL : (name),
+
+static const char *const error_codes[] = { ERRORS(AS_ERROR_NAME) };
+
+const struct shape shapes[] = {
+    { "Error", "A refusal or a failure.", "error:Problem" },
+    { "Problem", "What happened, and what to do about it.",
+      "code:ErrorCode message field? step? findings?:Finding[] current_version?:int" },
+    { "ErrorCode", "For programs to tell errors apart.", .choices = error_codes },
+    { "Health", "Whether requests can be served, and when a pass last ran.",
+      "status database last_tick_at:time|null warning? error?:Problem" },
+
+    { "Kind", "What sort of change it is.", .choices = kind_names },
+    { "Lane", "Where a kind of change goes.", .choices = lane_names },
+    { "Class", "safe may ship on a window; claim needs a yes; never needs a person's.",
+      .choices = risk_names },
+    { "Lifecycle", "A change's stage.", .choices = lifecycle_names },
+    { "WaitingFor", "What must happen next.", .choices = waiting_for_names },
+    { "Action", "Something to do to a change.", .choices = action_names },
+    { "Format", "How to read a text.", .choices = format_names },
+    { "InboxRow", "A change in brief. `actions` are those open to the caller now.",
+      "id kind:Kind title sentence lifecycle:Lifecycle waiting_for:WaitingFor|null version:int "
+      "ships_at:time|null actions:Action[]" },
+    { "ChangeRow", "A change as lists show it, without its texts and timeline.",
+      "+InboxRow lane:Lane|null class:Class class_reason:text|null reversible:bool "
+      "needs_person:bool target:Target|null format:Format connection_id:text|null "
+      "spend:Spend|null run_id:text|null playbook:text|null bundle_id:text|null "
+      "draft_check:DraftCheck regenerate_note:text|null live_url:text|null "
+      "pull_request:PullRequestLink|null undo:Undo created_at:time updated_at:time" },
+    { "Change", "A change in full. `overlaps` are the open changes on the same target.",
+      "+ChangeRow snapshot_id:text|null evidence:Evidence[] overlaps:text[] "
+      "timeline:TimelineEntry[] before:text|null draft:text|null" },
+    { "Target", "Where a change goes.", "url? field? path? ref? to?" },
+    { "Spend", "Money that a change commits.", "amount currency" },
+    { "Evidence", "Why a change is worth making.", "text?:text|null url?:text|null" },
+    { "PullRequestLink", "The pull request that carries a change.", "number:int url" },
+    { "DraftCheck", "How a draft fares against the brand book. Lists leave out `findings`.",
+      "result:CheckResult findings?:Finding[] unjudged_rules:int" },
+    { "CheckResult", "held needs a person's judgement; nobody can approve what is blocked.",
+      .choices = check_result_names },
+    { "Finding", "A place where a draft breaks a rule.",
+      "rule_id:text|null phrase:text|null excerpt:text|null" },
+    { "Undo", "Whether a change can be undone, and how that went.",
+      "state:UndoState sentence step:text|null until:time|null url:text|null" },
+    { "UndoState", "Where an undo stands.", .choices = undo_state_names },
+    { "Actor", "Who did something.", "type:ActorType name:text|null" },
+    { "ActorType", "system is Slipway itself.", .choices = actor_type_names },
+    { "Door", "The way by which something was done.", .choices = door_names },
+    { "TimelineEntry", "One thing that happened to a change.",
+      "at:time actor:Actor door:Door text" },
+    { "Version", "One version of a change's text.",
+      "version:int title before:text|null draft:text|null author created_at:time" },
+    { "Diff", "A draft beside what it replaces.", "version:int sections:Section[]" },
+    { "Section", "The text under one heading.",
+      "index:int heading:text|null before:text|null after:text|null "
+      "decision:SectionDecision|null hunks:Hunk[]" },
+    { "SectionDecision", "What became of a section.", ONE_OF("accepted", "rejected", "edited") },
+    { "Hunk", "A run of words.", "op:HunkOp text" },
+    { "HunkOp", "What a draft does to a run of words.", .choices = hunk_op_names },
+    { "PastePack", "What a person has to put live.", "change_id title items:PasteItem[]" },
+    { "PasteItem", "One text to put live.",
+      "+InboxRow target:Target|null format:Format before:text|null draft:text|null "
+      "live_url:text|null" },
+    { "Check", "Whether a live change helped.",
+      "id change_id verdict:Verdict metric:text|null before:number|null after:number|null "
+      "note:text|null checked_by created_at:time" },
+    { "Verdict", "What a check found.", .choices = verdict_names },
+    { "Receipt", "What shipped, who said yes, when and where, and what came of it.",
+      "change_id kind:Kind target:Target|null version:int title before:text|null draft:text|null "
+      "approved_by:Actor approved_at:time|null live_at:time|null live_url:text|null "
+      "checks:Check[] reverted:bool reverted_at:time|null" },
+    { "Event", "Something that happened to a change. `seq` has no gaps.",
+      "seq:int type:EventType timestamp:time data:EventData" },
+    { "EventType", "What happened.", .choices = event_names },
+    { "EventData", "The change as it stood then, and who acted.",
+      "change_id kind:Kind title version:int lifecycle:Lifecycle waiting_for:WaitingFor|null "
+      "note:text|null actor:Actor door:Door text" },
+
+    { "Autonomy", "How far a lane may go by itself.",
+      "lane:Lane level:Level daily_cap:int shipped_today:int" },
+    { "Level", "L0 plans only; at L1 people paste; at L2 a yes ships; L3 adds the window.",
+      .choices = level_names },
+    { "WorkspaceName", "A workspace's names and time zone.", "slug name time_zone" },
+    { "Workspace", "Nothing ships while `hold` is on.", "+WorkspaceName hold:bool" },
+
+    { "Connection", "A site or service that changes ship to.",
+      "id type:ConnectionType site_url api_url:text|null username:text|null articles "
+      "created_at:time updated_at:time" },
+    { "ConnectionType", "The service behind a connection.", .choices = connection_type_names },
+    { "Page", "A page as its site stores it now.",
+      "snapshot_id connection_id ref url:text|null fields:PageField{}" },
+    { "PageField", "One field of a page.", "value format:Format writable:bool" },
+    { "PageRow", "A page that a search found.", "connection_id ref url:text|null title:text|null" },
+
+    { "Status", "Says that it was done.", "status" },
+    { "SignIn", "A person's token for one workspace.", "token expires_at:time workspace" },
+    { "PasswordSet", "Says whose password was set.", "status email" },
+    { "Role", "What a person may do in a workspace.", .choices = role_names },
+    { "Person", "A member of the workspace.", "id email role:Role status created_at:time" },
+    { "InvitedPerson", "A new member, and the single-use link by which they join.",
+      "+Person link link_expires_at:time" },
+    { "RemovedPerson", "A former member, and the keys that they made, which still work.",
+      "+Person keys:Key[]" },
+    { "Membership", "One of a person's workspaces.", "slug name role:Role" },
+    { "SignedInPerson", "The person who is calling.",
+      "type:ActorType name +Person workspaces:Membership[] workspace:WorkspaceName" },
+    { "Key", "An assistant's access to the workspace.",
+      "id name scopes:text[] created_by:text|null created_at:time" },
+    { "NewKey", "A key with its secret, which is not shown again.", "+Key key" },
+    { "CallingKey", "The assistant that is calling.",
+      "type:ActorType +Key workspace:WorkspaceName" },
+    { 0 },
+};
