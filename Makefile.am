@@ -8,6 +8,7 @@ LDADD = libslipway.a $(LIBRARY_LIBS)
 # Each folder's local.mk adds its files to these.
 noinst_LIBRARIES = libslipway.a
 libslipway_a_SOURCES =
+nodist_libslipway_a_SOURCES =
 bin_PROGRAMS =
 check_PROGRAMS =
 BUILT_SOURCES =
@@ -26,6 +27,7 @@ include module/destinations/local.mk
 include module/delivery/local.mk
 include module/passes/local.mk
 include module/doors/local.mk
+include module/doors/app/local.mk
 include module/companion/local.mk
 include module/responder/local.mk
 include sql/local.mk

@@ -3,7 +3,7 @@ MIGRATIONS = sql/001_accounts.sql
 MIGRATIONS += sql/002_changes.sql
 
 EXTRA_DIST += $(MIGRATIONS) sql/embed.sh
-nodist_libslipway_a_SOURCES = sql/embedded.c
+nodist_libslipway_a_SOURCES += sql/embedded.c
 CLEANFILES += sql/embedded.c
 
 sql/embedded.c: $(MIGRATIONS) sql/embed.sh sql/local.mk

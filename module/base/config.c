@@ -337,3 +337,10 @@ const char *config_link(struct ctx *cx, const char *path)
 {
     return arena_format(cx->arena, "%s%s", cx->config->public_url, path);
 }
+
+const char *config_path(struct ctx *cx, const char *path)
+{
+    const char *base = cx->config->public_path;
+
+    return *base ? arena_format(cx->arena, "%s%s", base, path) : path;
+}

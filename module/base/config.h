@@ -42,5 +42,7 @@ bool config_load(struct ctx *cx, const char *program, struct config *config);
 
 /* The one maker of links: PUBLIC_URL followed by a path that starts with a slash. */
 const char *config_link(struct ctx *cx, const char *path);
+/* The same without the scheme and host: for the app's own links, redirects and cookies. */
+const char *config_path(struct ctx *cx, const char *path);
 
 #endif

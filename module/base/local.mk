@@ -13,3 +13,4 @@ libslipway_a_SOURCES += module/base/db.c module/base/db.h module/base/db_link.c 
 libslipway_a_SOURCES += module/base/url.c module/base/url.h
 libslipway_a_SOURCES += module/base/guard.c module/base/guard.h
 libslipway_a_SOURCES += module/base/http.c module/base/http.h
+libslipway_a_SOURCES += module/base/html_writer.c module/base/html_writer.h

@@ -1,6 +1,7 @@
 #include "doors/exchange.h"
 
 #include "base/clock.h"
+#include "doors/app/app.h"
 #include "doors/rest/rest.h"
 
 const char *request_variable(const struct request *request, const char *name)
@@ -30,6 +31,8 @@ void doors_refuse(struct ctx *cx, struct response *response)
 
 void doors_serve(struct ctx *cx, const struct request *request, struct response *response)
 {
-    if (!clock_read(cx) || !rest_serve(cx, request, response))
+    if (app_has(request->path))
+        app_serve(cx, request, response);
+    else if (!clock_read(cx) || !rest_serve(cx, request, response))
         rest_refuse(cx, response);
 }

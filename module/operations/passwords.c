@@ -66,6 +66,13 @@ static bool refuse_link(struct ctx *cx)
                       "This link has expired, has been used or was replaced. Ask for a new one.");
 }
 
+bool password_link_find(struct ctx *cx, const char *token, struct link *link)
+{
+    bool found;
+
+    return store_link_find(cx, digest_of(token), link, &found) && (found || refuse_link(cx));
+}
+
 static bool use_up(struct ctx *cx, const struct link *link)
 {
     bool taken;
@@ -101,9 +108,8 @@ static bool set_password(struct call *call, const void *input)
     struct ctx *cx = call->cx;
     struct link link;
     const char *hash;
-    bool found;
 
-    if (!store_link_find(cx, digest_of(in->token), &link, &found) || !(found || refuse_link(cx)) ||
+    if (!password_link_find(cx, in->token, &link) ||
         !password_choose(cx, link.salt, in->password, &hash))
         return false;
     answer_password_set(call, link.email);

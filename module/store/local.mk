@@ -20,3 +20,4 @@ libslipway_a_SOURCES += module/store/live_slots.c module/store/live_slots.h
 libslipway_a_SOURCES += module/store/reviews.c module/store/reviews.h
 libslipway_a_SOURCES += module/store/sets.c module/store/sets.h
 libslipway_a_SOURCES += module/store/change_packing.c module/store/change_packing.h
+libslipway_a_SOURCES += module/store/seats.c module/store/seats.h

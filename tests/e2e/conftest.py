@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Clock, Installation, Proxy, Site, need_conda
+from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
 from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.home import Home
@@ -110,6 +110,12 @@ def agent(workspace):
 @pytest.fixture
 def desk(workspace):
     return Desk(workspace)
+
+
+@pytest.fixture
+def app(slipway, owner):
+    """The owner, signed in to the app with a browser that runs no script."""
+    return Visitor(slipway.url).sign_in(owner)
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ from harness.clock import DAY, HOUR, MINUTE, Clock, parse_time
 from harness.installation import Actor, Installation, Person, Workspace
 from harness.needs import need_conda, need_npm
 from harness.proxy import Call, Proxy
+from harness.visitor import Visitor
 from harness.waiting import eventually, in_parallel
 from harness.wordpress import Page, Site
 
@@ -19,6 +20,7 @@ __all__ = [
     "Person",
     "Proxy",
     "Site",
+    "Visitor",
     "Workspace",
     "eventually",
     "in_parallel",

@@ -1,0 +1,53 @@
+// Conveniences only: every page works without this.
+"use strict";
+
+for (const element of document.querySelectorAll("[data-copy], [data-select-all]")) {
+  element.hidden = false;
+}
+
+async function copy(button) {
+  const text = button.parentElement.querySelector("textarea");
+  text.select();
+  // The clipboard API is missing on plain HTTP.
+  if (navigator.clipboard) await navigator.clipboard.writeText(text.value);
+  else document.execCommand("copy");
+  button.textContent = "Copied";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+function countSelected(form) {
+  const count = form.querySelectorAll(".pick input:checked").length;
+  form.querySelector("[data-selected]").textContent = `${count} selected`;
+}
+
+function selectAll(button) {
+  const boxes = [...button.closest("section").querySelectorAll(".pick input")];
+  const tick = boxes.some((box) => !box.checked);
+  for (const box of boxes) box.checked = tick;
+  countSelected(button.form);
+}
+
+document.addEventListener("click", ({ target }) => {
+  if (target.matches("[data-copy]")) copy(target);
+  if (target.matches("[data-select-all]")) selectAll(target);
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.contains(target)) menu.open = false;
+  }
+});
+
+document.addEventListener("keydown", ({ key }) => {
+  if (key === "Escape") document.querySelector(".menu[open]")?.removeAttribute("open");
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.matches(".pick input")) countSelected(target.form);
+});
+
+// A second press while the first is on its way would only replace its answer.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (form.method !== "post") return;
+  if (form.ariaBusy) event.preventDefault();
+  form.ariaBusy = "true";
+  setTimeout(() => (form.ariaBusy = null), 3000);
+});

@@ -1,0 +1,45 @@
+/* How a form that was sent becomes a call of an operation. Drawing one is in controls.h. */
+#ifndef SLIPWAY_DOORS_APP_FORMS_H
+#define SLIPWAY_DOORS_APP_FORMS_H
+
+#include "doors/app/visit.h"
+#include "operations/operation.h"
+
+/* The fields that every form has. */
+#define FORM_NAME "_form"
+#define FORM_CSRF "_csrf"
+#define FORM_ONCE "_once"
+/* Before a checkbox's name: the field that stands in for it while it is not ticked. */
+#define FORM_UNTICKED "_unticked."
+
+bool form_receive(struct visit *visit);
+/* Fails unless we drew the form, for this browser. */
+bool form_verify(struct visit *visit);
+
+/* Whether the form that was sent is the one opened under this name. */
+bool form_is(const struct visit *visit, const char *name);
+/* NULL when the field is absent or empty. */
+const char *form_value(const struct visit *visit, const char *name);
+/* A text area that showed `original`, with the line ends that it had there. "" if absent. */
+const char *form_document(const struct visit *visit, const char *name, const char *original);
+/* Whether a field's value must never be written into a page. */
+bool form_field_is_secret(const char *name);
+
+/* The operation's input, from the path's parameters and the form's fields of the same names. Empty
+ * ones are left out. `target.url` is a member of `target`, and a list is a line an item. */
+struct json *form_input(const struct visit *visit, const struct operation *operation);
+
+/* Runs an operation from the visit's seat, if it has one. Numbers and booleans may be strings. The
+ * same input from the same drawing of a form acts once. `input` and `answer` may be NULL. */
+bool visit_call(struct visit *visit, const struct operation *operation, const struct json *input,
+                struct json **answer);
+/* The same from any seat. */
+bool seat_call(struct visit *visit, const struct seat *seat, const struct operation *operation,
+               const struct json *input, struct json **answer);
+/* visit_call on form_input. */
+bool form_call(struct visit *visit, const struct operation *operation, struct json **answer);
+
+/* A string member of an answer, or NULL. */
+const char *text_at(const struct json *object, const char *name);
+
+#endif

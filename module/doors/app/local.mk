@@ -1,0 +1,22 @@
+libslipway_a_SOURCES += module/doors/app/app.c module/doors/app/app.h
+libslipway_a_SOURCES += module/doors/app/assets.c module/doors/app/assets.h
+libslipway_a_SOURCES += module/doors/app/controls.c module/doors/app/controls.h
+libslipway_a_SOURCES += module/doors/app/cookies.c module/doors/app/cookies.h
+libslipway_a_SOURCES += module/doors/app/forms.c module/doors/app/forms.h
+libslipway_a_SOURCES += module/doors/app/layout.c module/doors/app/layout.h
+libslipway_a_SOURCES += module/doors/app/screens.c module/doors/app/screens.h
+libslipway_a_SOURCES += module/doors/app/sign_in.c module/doors/app/sign_in.h
+libslipway_a_SOURCES += module/doors/app/visit.c module/doors/app/visit.h
+libslipway_a_SOURCES += module/doors/app/widgets.c module/doors/app/widgets.h
+
+libslipway_a_SOURCES += module/doors/app/inbox.c module/doors/app/inbox.h
+
+APP_ASSETS = module/doors/app/assets/app.css module/doors/app/assets/app.js
+APP_ASSETS += module/doors/app/assets/icon.svg
+
+EXTRA_DIST += $(APP_ASSETS) module/doors/app/assets/embed.sh
+nodist_libslipway_a_SOURCES += module/doors/app/embedded_assets.c
+CLEANFILES += module/doors/app/embedded_assets.c
+
+module/doors/app/embedded_assets.c: $(APP_ASSETS) module/doors/app/assets/embed.sh
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && $(SHELL) module/doors/app/assets/embed.sh $(APP_ASSETS)) >$@.new && mv $@.new $@

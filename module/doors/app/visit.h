@@ -1,0 +1,63 @@
+/* One request to the app, and the page that answers it. */
+#ifndef SLIPWAY_DOORS_APP_VISIT_H
+#define SLIPWAY_DOORS_APP_VISIT_H
+
+#include "base/html_writer.h"
+#include "base/json.h"
+#include "doors/exchange.h"
+#include "store/seats.h"
+
+struct screen;
+
+/* The form that was sent, while its page is drawn again because it was not acted on. */
+struct submission {
+    struct json *fields; /* strings, with LF for every line end; NULL in a GET */
+    struct error error;
+    bool is_resumed; /* it comes back after a sign-in, with no error */
+    bool is_open;    /* controls that are drawn now belong to it */
+    bool was_drawn;
+    bool error_was_drawn;
+};
+
+struct visit {
+    struct ctx *cx;
+    const struct request *request;
+    struct response *response;
+    const struct screen *screen;
+    const char *address;     /* the page's path and query, as link_to takes them */
+    struct json *parameters; /* from both */
+    struct submission sent;
+
+    struct digest token;     /* of the sign-in */
+    struct seats seats;      /* none for a stranger */
+    const struct seat *seat; /* in the address's {workspace}; otherwise NULL */
+
+    /* For a screen to set. */
+    struct html out; /* what goes inside <main> */
+    const char *title;
+    const char *form_origin; /* another origin that this page's form may redirect to */
+
+    const char *form_name; /* of the form being drawn */
+    const char *csrf;
+};
+
+/* Adds to the page. See html() for the format. */
+#define draw(visit, ...) html(&(visit)->out, __VA_ARGS__)
+
+/* From the path or the query; NULL when it is absent or empty. */
+const char *visit_parameter(const struct visit *visit, const char *name);
+const struct seat *visit_find_seat(const struct visit *visit, const char *slug);
+
+/* An href for a path of the app, such as "/sign-in". */
+const char *link_to(const struct visit *visit, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* The same under a seat's workspace, such as "/changes". */
+const char *link_in(const struct visit *visit, const struct seat *seat, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* Answers with a redirect. `flash`, unless NULL, is said once on the next page. */
+bool visit_redirect(struct visit *visit, const char *href, const char *flash);
+/* The same, to this page. */
+bool visit_reload(struct visit *visit, const char *flash);
+
+#endif
