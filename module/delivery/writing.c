@@ -201,6 +201,18 @@ static size_t find_ours(struct ctx *cx, const struct settling *settling, struct 
     return at;
 }
 
+/* A later pass knows our write only by what we sent, so one that the site reworded cannot wait. */
+static bool can_wait_for_history(struct errand *errand, const struct settling *settling)
+{
+    struct error error = error_take(errand->cx);
+    bool can_wait = !shift_is_overdue(errand->shift, errand->cx->now) &&
+                    (!settling->stored ||
+                     reads_same(errand->cx, settling->stored, settling->sent, settling->format));
+
+    errand->cx->error = error;
+    return can_wait;
+}
+
 /* The field's saved states since we read it, ending with the newest that we know of. */
 static enum outcome read_edits(struct errand *errand, const struct settling *settling,
                                struct page_edits *edits)
@@ -214,7 +226,7 @@ static enum outcome read_edits(struct errand *errand, const struct settling *set
         outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
                                                    write->revision, write->field, edits);
     if ((outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN) &&
-        !shift_is_overdue(errand->shift, cx->now))
+        can_wait_for_history(errand, settling))
         return OUTCOME_UNKNOWN;
     /* A site that keeps no history, or will not show it, leaves only the value itself. */
     (void)error_take(cx);

@@ -21,6 +21,13 @@ struct job {
     const char *last_error;
 };
 
+/* One run of `slipway tick`. */
+struct pass {
+    int64_t id; /* random */
+    int64_t began_at;
+    int64_t deadline; /* for taking on new work, as clock_elapsed_us counts */
+};
+
 struct lease {
     int64_t workspace_id;
     const char *channel;

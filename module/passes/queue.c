@@ -41,9 +41,9 @@ static int64_t random_name(void)
     return (int64_t)crypto_random_below(INT32_MAX) << 32 | crypto_random_below(UINT32_MAX) | 1;
 }
 
-struct pass pass_begin(void)
+struct pass pass_begin(const struct ctx *cx)
 {
-    return (struct pass){ random_name(), clock_elapsed_us() + PASS_LENGTH_US };
+    return (struct pass){ random_name(), cx->now, clock_elapsed_us() + PASS_LENGTH_US };
 }
 
 static void back_off(struct ctx *cx, struct turn *turn, struct job *job, int64_t took_us)
@@ -79,7 +79,7 @@ static bool end_shift(struct ctx *cx, void *argument)
 
     return shift_renew(cx, ending->shift) &&
            (ending->is_finished ? store_job_finish(cx, job)
-                                : store_job_put_off(cx, job, ending->pass->id));
+                                : store_job_put_off(cx, job, ending->pass));
 }
 
 static bool work_next_job(struct ctx *cx, void *argument)
@@ -91,7 +91,7 @@ static bool work_next_job(struct ctx *cx, void *argument)
     int64_t began = clock_elapsed_us();
     bool found;
 
-    if (!store_job_next(cx, &turn->lease, turn->pass->id, &job, &found))
+    if (!store_job_next(cx, &turn->lease, turn->pass, &job, &found))
         return false;
     turn->is_over = !found;
     if (!found)
@@ -135,7 +135,7 @@ static bool serve_a_channel(struct ctx *cx, void *argument)
     struct channels due;
     bool taken;
 
-    if (!clock_read(cx) || !store_channels_due(cx, search->pass->id, 1, &due))
+    if (!clock_read(cx) || !store_channels_due(cx, search->pass, 1, &due))
         return false;
     search->found = due.count > 0;
     if (!search->found)
@@ -143,7 +143,7 @@ static bool serve_a_channel(struct ctx *cx, void *argument)
     turn.lease = due.items[0];
     turn.lease.holder = random_name();
     turn.lease.until = cx->now + LEASE_LENGTH;
-    return store_lease_take(cx, &turn.lease, search->pass->id, &taken) &&
+    return store_lease_take(cx, &turn.lease, search->pass, &taken) &&
            (!taken || take_turn(cx, &turn));
 }
 
@@ -175,7 +175,7 @@ bool queue_work(struct ctx *cx, const struct pass *pass, bool *found_work)
     bool all_ended_well = true;
     int status;
 
-    if (!store_channels_due(cx, pass->id, cx->config->tick_jobs, &due))
+    if (!store_channels_due(cx, pass, cx->config->tick_jobs, &due))
         return false;
     *found_work = due.count > 0;
     if (!*found_work)

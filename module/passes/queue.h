@@ -3,14 +3,9 @@
 #define SLIPWAY_PASSES_QUEUE_H
 
 #include "base/context.h"
+#include "model/job.h"
 
-/* One run of `slipway tick`. */
-struct pass {
-    int64_t id;
-    int64_t deadline; /* for taking on new work, as clock_elapsed_us counts */
-};
-
-struct pass pass_begin(void);
+struct pass pass_begin(const struct ctx *cx);
 
 /* Forks up to TICK_JOBS children, each leasing one channel at a time, and waits until they find
  * nothing due. `found_work` says whether there was any. */

@@ -21,11 +21,12 @@ static bool keep_house(struct ctx *cx, void *argument)
 
 bool tick_run(struct ctx *cx)
 {
-    struct pass pass = pass_begin();
+    struct pass pass;
     bool has_more = true;
 
     if (!clock_read(cx) || !store_schema_check(cx) || !db_attempt(cx, keep_house, NULL))
         return false;
+    pass = pass_begin(cx);
     while (has_more && clock_elapsed_us() < pass.deadline) {
         int64_t round_ends = clock_elapsed_us() + ROUND_LENGTH_US;
         bool was_cut_short;

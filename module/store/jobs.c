@@ -7,6 +7,12 @@
     arg_integer((job)->workspace_id), arg_integer((job)->kind), arg_integer((job)->subject), \
         arg_integer((job)->generation)
 
+/* A job that was put off waits for a pass that begins once it is due. Otherwise two passes that
+ * overlap could hand one back and forth. */
+#define IS_DUE " not_before <= ? AND (last_pass = 0 OR (last_pass <> ? AND not_before <= ?))"
+#define IS_DUE_ARGS(cx, pass) \
+    arg_integer((cx)->now), arg_integer((pass)->id), arg_integer((pass)->began_at)
+
 bool store_job_add(struct ctx *cx, const struct job *job)
 {
     return db_run(cx,
@@ -20,16 +26,16 @@ bool store_job_add(struct ctx *cx, const struct job *job)
                        arg_integer(job->not_before)));
 }
 
-bool store_job_next(struct ctx *cx, const struct lease *lease, int64_t pass, struct job *job,
-                    bool *found)
+bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,
+                    struct job *job, bool *found)
 {
     job->channel = lease->channel;
     return db_row(cx, found,
                   "SELECT workspace_id, kind, subject, generation, not_before, failures,"
                   " failing_since, last_error FROM slipway_jobs FORCE INDEX (by_channel)"
-                  " WHERE channel = ? AND not_before <= ? AND last_pass <> ?"
+                  " WHERE channel = ? AND" IS_DUE
                   " ORDER BY not_before, workspace_id, kind, subject LIMIT 1",
-                  ARGS(arg_text(lease->channel), arg_integer(cx->now), arg_integer(pass)),
+                  ARGS(arg_text(lease->channel), IS_DUE_ARGS(cx, pass)),
                   COLS(col_integer(&job->workspace_id), col_integer(&job->kind),
                        col_integer(&job->subject), col_integer(&job->generation),
                        col_integer(&job->not_before), col_integer(&job->failures),
@@ -41,17 +47,18 @@ bool store_job_finish(struct ctx *cx, const struct job *job)
     return db_run(cx, "DELETE FROM slipway_jobs" THIS_JOB, ARGS(THIS_JOB_ARGS(job)));
 }
 
-bool store_job_put_off(struct ctx *cx, const struct job *job, int64_t pass)
+bool store_job_put_off(struct ctx *cx, const struct job *job, const struct pass *pass)
 {
     return db_run(cx,
                   "UPDATE slipway_jobs SET not_before = ?, failures = ?, failing_since = ?,"
                   " last_error = ?, last_pass = ?" THIS_JOB,
                   ARGS(arg_integer(job->not_before), arg_integer(job->failures),
                        arg_optional(job->failing_since), arg_text(job->last_error),
-                       arg_integer(pass), THIS_JOB_ARGS(job)));
+                       arg_integer(pass->id), THIS_JOB_ARGS(job)));
 }
 
-bool store_channels_due(struct ctx *cx, int64_t pass, int64_t limit, struct channels *channels)
+bool store_channels_due(struct ctx *cx, const struct pass *pass, int64_t limit,
+                        struct channels *channels)
 {
     struct lease row = { 0 };
     struct db_list list = DB_LIST_OF(row);
@@ -59,22 +66,23 @@ bool store_channels_due(struct ctx *cx, int64_t pass, int64_t limit, struct chan
     if (!db_rows(cx, &list,
                  "SELECT due.workspace_id, due.channel FROM"
                  " (SELECT channel, MIN(workspace_id) AS workspace_id, MIN(not_before) AS since"
-                 " FROM slipway_jobs FORCE INDEX (by_due) WHERE not_before <= ? AND last_pass <> ?"
+                 " FROM slipway_jobs FORCE INDEX (by_due) WHERE" IS_DUE
                  " GROUP BY channel) due LEFT JOIN slipway_leases l ON l.channel = due.channel"
                  " WHERE l.channel IS NULL OR l.taken_until <= ?"
                  " ORDER BY EXISTS (SELECT 1 FROM slipway_leases busy"
                  " WHERE busy.workspace_id = due.workspace_id AND busy.holder IS NOT NULL"
                  " AND busy.taken_until > ?), IF(l.last_pass = ?, l.turns_in_pass, 0), due.since"
                  " LIMIT ?",
-                 ARGS(arg_integer(cx->now), arg_integer(pass), arg_integer(cx->now),
-                      arg_integer(cx->now), arg_integer(pass), arg_integer(limit)),
+                 ARGS(IS_DUE_ARGS(cx, pass), arg_integer(cx->now), arg_integer(cx->now),
+                      arg_integer(pass->id), arg_integer(limit)),
                  COLS(col_integer(&row.workspace_id), col_text(&row.channel))))
         return false;
     *channels = (struct channels){ list.items, list.count };
     return true;
 }
 
-bool store_lease_take(struct ctx *cx, const struct lease *lease, int64_t pass, bool *taken)
+bool store_lease_take(struct ctx *cx, const struct lease *lease, const struct pass *pass,
+                      bool *taken)
 {
     if (!db_run(cx,
                 "INSERT INTO slipway_leases (channel, workspace_id, taken_until, turns, last_pass,"
@@ -84,8 +92,8 @@ bool store_lease_take(struct ctx *cx, const struct lease *lease, int64_t pass, b
                 "UPDATE slipway_leases SET holder = ?, taken_until = ?, turns = turns + 1,"
                 " turns_in_pass = IF(last_pass = ?, turns_in_pass + 1, 1), last_pass = ?"
                 " WHERE channel = ? AND taken_until <= ?",
-                ARGS(arg_integer(lease->holder), arg_integer(lease->until), arg_integer(pass),
-                     arg_integer(pass), arg_text(lease->channel), arg_integer(cx->now))))
+                ARGS(arg_integer(lease->holder), arg_integer(lease->until), arg_integer(pass->id),
+                     arg_integer(pass->id), arg_text(lease->channel), arg_integer(cx->now))))
         return false;
     *taken = db_matched(cx) > 0;
     return true;

@@ -1,5 +1,4 @@
-/* The queue of work that reaches outside, and the leases on its channels. `pass` is a random
- * number that names one run of `slipway tick`. */
+/* The queue of work that reaches outside, and the leases on its channels. */
 #ifndef SLIPWAY_STORE_JOBS_H
 #define SLIPWAY_STORE_JOBS_H
 
@@ -8,12 +7,12 @@
 
 /* Queues the job, or makes the same one due again with a clean record. */
 bool store_job_add(struct ctx *cx, const struct job *job);
-/* The next job of a leased channel that is due and that this pass has not put off. */
-bool store_job_next(struct ctx *cx, const struct lease *lease, int64_t pass, struct job *job,
-                    bool *found);
+/* The next job of a leased channel that is due for this pass. */
+bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,
+                    struct job *job, bool *found);
 /* These two leave alone a job that was queued again while it ran. */
 bool store_job_finish(struct ctx *cx, const struct job *job);
-bool store_job_put_off(struct ctx *cx, const struct job *job, int64_t pass);
+bool store_job_put_off(struct ctx *cx, const struct job *job, const struct pass *pass);
 
 struct channels {
     const struct lease *items; /* with only their workspace and channel */
@@ -22,8 +21,10 @@ struct channels {
 
 /* Free channels with work due, fairest first: workspaces that nobody is serving, then channels
  * that have had the fewest turns in this pass. */
-bool store_channels_due(struct ctx *cx, int64_t pass, int64_t limit, struct channels *channels);
-bool store_lease_take(struct ctx *cx, const struct lease *lease, int64_t pass, bool *taken);
+bool store_channels_due(struct ctx *cx, const struct pass *pass, int64_t limit,
+                        struct channels *channels);
+bool store_lease_take(struct ctx *cx, const struct lease *lease, const struct pass *pass,
+                      bool *taken);
 /* Extends it to `lease->until`, unless it has run out or passed to someone else. */
 bool store_lease_renew(struct ctx *cx, const struct lease *lease, bool *held);
 /* Nobody takes the channel before `rest_until`. */

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness import MINUTE, eventually
+from harness import MINUTE, Site, eventually
 from harness.shipping import NEW, OLD, PAST_ANY_LEASE, Desk, standing
 
 LIVE = ("live", None)
@@ -128,3 +128,25 @@ def test_a_write_and_an_undo_go_before_a_backlog_of_new_drafts(desk, proxied_wor
     desk.undo(change)
     assert "backlog" not in proxy.calls[0].path
     assert proxy.count("GET", "backlog") == 3
+
+
+def test_a_slow_pass_does_not_repeat_what_a_later_one_did(
+    desk, slipway, proxied_wordpress, proxy, new_proxy, clock
+):
+    connection = f"/v1/connections/{proxied_wordpress.connection['id']}"
+    desk.owner.patch(connection, {"articles": "draft"})
+    desk.ship(desk.article(proxied_wordpress))
+    slow_proxy = new_proxy(proxied_wordpress.server.url)
+    slow_site = Site(proxied_wordpress.server, slow_proxy.url)
+    slow_site.connect(desk.workspace)
+    held = slow_proxy.on(hang=True)
+    desk.fix(slow_site.page())
+    proxy.calls.clear()
+
+    slow = slipway.start_tick()
+    eventually(lambda: held.calls and proxy.calls)
+    clock.advance(MINUTE)
+    eventually(lambda: slipway.tick() or len(proxy.calls) == 2)
+    held.release()
+    slow.wait()
+    assert len(proxy.calls) == 2

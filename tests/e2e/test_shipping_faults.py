@@ -68,7 +68,7 @@ def test_an_edit_to_another_field_is_no_obstacle(desk, page, proxy):
     assert (page.stored(), page.stored("title")) == (NEW, "Mine")
 
 
-def test_old_revisions_are_not_taken_for_edits_when_links_are_hidden(desk, page, clock):
+def test_old_revisions_are_not_taken_for_edits_when_links_are_hidden(desk, page):
     for content in ("<p>Long ago.</p>", OLD, "<p>Later.</p>", OLD):
         page.edit(content=content)
     page.site.server.database.sql(
@@ -171,6 +171,18 @@ def test_a_history_that_stays_unreadable_does_not_keep_a_write_unsettled(desk, p
     change = desk.ship(desk.fix(page))
     assert standing(change) == UNDER_WAY
     assert standing(desk.after(change, 25 * HOUR)) == LIVE
+
+
+def test_a_write_that_the_site_reworded_is_live_and_can_be_undone(desk, page, proxy):
+    page.site.add_code(
+        "add_filter('content_save_pre', fn($html) => str_replace('Mon', 'Sun', $html));"
+    )
+    proxy.on("GET", "/revisions", status=500, times=1)
+    change = desk.ship(desk.fix(page))
+    assert (standing(change), page.stored()) == (LIVE, "<p>Come on Sunday.</p>")
+    assert "changed some of the words" in timeline(change)
+    desk.undo(change)
+    assert page.stored() == OLD
 
 
 def revoke(proxy):
