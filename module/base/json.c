@@ -7,6 +7,7 @@
 #include <json.h>
 #include <stdlib.h>
 
+#define DIGITS "0123456789"
 #define LARGEST_EXACT_INTEGER 9007199254740991.0
 
 enum {
@@ -16,11 +17,13 @@ enum {
 };
 
 /* json-c's strict mode lets some bad JSON through and corrupts some surrogate pairs. This pass
- * over a copy refuses the former and writes the latter out as UTF-8. It leaves grammar to json-c. */
+ * over a copy refuses the former and writes the latter out as UTF-8. It leaves grammar to json-c.
+ */
 struct screening {
     const char *at;
     char *out;
     size_t values;
+    int depth;
 };
 
 static json_object *unwrap(const struct json *value)
@@ -84,19 +87,54 @@ static const char *screen_string(struct screening *s)
     return has_nul && s->at[strspn(s->at, " \t\r\n")] == ':' ? "a NUL in a field's name" : NULL;
 }
 
+/* Where the number that starts at `at` ends; NULL if JSON does not spell a number so. */
+static const char *number_end(const char *at)
+{
+    size_t digits;
+
+    at += *at == '-';
+    digits = strspn(at, DIGITS);
+    if (digits == 0 || (digits > 1 && *at == '0'))
+        return NULL;
+    at += digits;
+    if (*at == '.' && isdigit((unsigned char)at[1]))
+        at += 1 + strspn(at + 1, DIGITS);
+    if (*at == 'e' || *at == 'E') {
+        at += at[1] == '+' || at[1] == '-' ? 2 : 1;
+        if (!isdigit((unsigned char)*at))
+            return NULL;
+        at += strspn(at, DIGITS);
+    }
+    return *at && strchr("+-.eE", *at) ? NULL : at;
+}
+
+static const char *screen_number(struct screening *s)
+{
+    const char *end = number_end(s->at);
+
+    if (!end)
+        return "a malformed number";
+    while (s->at < end)
+        *s->out++ = *s->at++;
+    return NULL;
+}
+
 static const char *screen(struct screening *s)
 {
-    while (*s->at) {
+    while (*s->at && s->depth <= JSON_MAX_DEPTH) {
         char next = *s->at;
         const char *fault = NULL;
 
         if (next == '\'')
             return "a single quote";
-        if (strchr("NIiTFRULAS", next) || (next == '.' && !isdigit((unsigned char)s->at[1])))
+        if (strchr("NIiTFRULAS", next))
             return "something that is not a JSON value";
         s->values += next == ',' || next == '[' || next == '{';
+        s->depth += (next == '[' || next == '{') - (next == ']' || next == '}');
         if (next == '"')
             fault = screen_string(s);
+        else if (next == '-' || isdigit((unsigned char)next))
+            fault = screen_number(s);
         else
             *s->out++ = *s->at++;
         if (fault)
@@ -113,7 +151,8 @@ static void release(void *value)
 
 static bool tokenise(struct ctx *cx, const char *text, size_t length, struct json **value)
 {
-    json_tokener *tokener = must_have(json_tokener_new_ex(JSON_MAX_DEPTH));
+    /* json-c counts the innermost value as a level. */
+    json_tokener *tokener = must_have(json_tokener_new_ex(JSON_MAX_DEPTH + 1));
     enum json_tokener_error error;
     size_t end;
 
@@ -123,9 +162,6 @@ static bool tokenise(struct ctx *cx, const char *text, size_t length, struct jso
     end = json_tokener_get_parse_end(tokener);
     json_tokener_free(tokener);
     arena_defer(cx->arena, release, *value);
-    if (error == json_tokener_error_depth)
-        return fail(cx, E_INVALID_JSON, "The JSON is nested past the depth limit of %d.",
-                    JSON_MAX_DEPTH);
     if (error != json_tokener_success)
         return fail(cx, E_INVALID_JSON, "This is not valid JSON: %s near byte %zu.",
                     json_tokener_error_desc(error), end);
@@ -149,6 +185,9 @@ bool json_parse(struct ctx *cx, const char *text, size_t length, struct json **v
     if (fault)
         return fail(cx, E_INVALID_JSON, "This is not valid JSON: %s at byte %td.", fault,
                     s.at - copy);
+    if (s.depth > JSON_MAX_DEPTH)
+        return fail(cx, E_INVALID_JSON, "The JSON is nested past the depth limit of %d.",
+                    JSON_MAX_DEPTH);
     if (s.values > MOST_VALUES)
         return fail(cx, E_TOO_LARGE, "The JSON has more than %d values.", MOST_VALUES);
     return tokenise(cx, copy, (size_t)(s.out - copy), value);
@@ -185,9 +224,8 @@ bool json_has(const struct json *object, const char *name)
 
 const char *const *json_names(struct arena *arena, const struct json *object)
 {
-    size_t count = json_kind(object) == JSON_OBJECT
-                       ? (size_t)json_object_object_length(unwrap(object))
-                       : 0;
+    size_t count =
+        json_kind(object) == JSON_OBJECT ? (size_t)json_object_object_length(unwrap(object)) : 0;
     const char **names = arena_alloc(arena, count + 1, sizeof *names);
     struct json_object_iterator member;
 
@@ -242,9 +280,9 @@ bool json_integer(const struct json *value, int64_t *integer)
 
 const char *json_source(struct arena *arena, const struct json *value)
 {
-    return arena_copy(arena, json_object_to_json_string_ext(
-                                 unwrap(value), JSON_C_TO_STRING_PLAIN |
-                                                    JSON_C_TO_STRING_NOSLASHESCAPE));
+    return arena_copy(arena,
+                      json_object_to_json_string_ext(
+                          unwrap(value), JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE));
 }
 
 struct json *json_new_object(struct arena *arena)

@@ -165,6 +165,7 @@ static bool read_number(struct reader *reader, const struct field *field, const 
     struct ctx *cx = reader->cx;
     const char *text = spelling(reader, value);
     struct json *parsed = NULL;
+    int64_t whole;
 
     if (text && !json_parse(cx, text, strlen(text), &parsed))
         (void)error_take(cx);
@@ -173,6 +174,9 @@ static bool read_number(struct reader *reader, const struct field *field, const 
     if (json_kind(value) != JSON_NUMBER || !isfinite(strtod(json_source(cx->arena, value), NULL)))
         return refuse(reader, E_INVALID, place, "must be a number");
     *into = json_source(cx->arena, value);
+    /* json-c clamps a whole number that it cannot hold. */
+    if (!strpbrk(*into, ".eE") && !json_integer(value, &whole))
+        return refuse(reader, E_INVALID, place, "is too large to be kept exactly");
     return check_shape(reader, field, place, *into);
 }
 

@@ -15,9 +15,33 @@ static struct json *parse(struct ctx *cx, const char *text)
 static void refuses_what_is_not_json(void **state)
 {
     static const char *const texts[] = {
-        "{'a':1}",     "[NaN]",          "[-Infinity]",      "[1.]",          "[\"a\nb\"]",
-        "[\"\xC0\xAF\"]", "[\"\xED\xA0\x80\"]", "[\"\\ud800\"]", "[\"\\udc00\\ud800\"]",
-        "{\"role\\u0000x\" :1}", "{} x", "{\"a\":1,}", "[1", "\"\\", "[TRUE]", "/**/1", " ",
+        "{'a':1}",
+        "[NaN]",
+        "[-Infinity]",
+        "[1.]",
+        "[\"a\nb\"]",
+        "[\"\xC0\xAF\"]",
+        "[\"\xED\xA0\x80\"]",
+        "[\"\\ud800\"]",
+        "[\"\\udc00\\ud800\"]",
+        "{\"role\\u0000x\" :1}",
+        "{} x",
+        "{\"a\":1,}",
+        "[1",
+        "\"\\",
+        "[TRUE]",
+        "/**/1",
+        " ",
+        "[01.5]",
+        "[-.5]",
+        "[.5]",
+        "[00]",
+        "[1.e3]",
+        "[1e]",
+        "[1e+]",
+        "[1-2]",
+        "[-]",
+        "[+1]",
     };
     struct ctx *cx = *state;
     struct json *value;
