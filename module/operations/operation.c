@@ -171,6 +171,16 @@ static bool settle_joined_read(struct call *call, bool done)
     return done;
 }
 
+/* A request that failed before taking the lock may still be a repeat: of one that finished in the
+ * meantime and so caused the failure, or of one that had another body. */
+static void prefer_first_answer(struct call *call)
+{
+    struct error error = error_take(call->cx);
+
+    if (error.code == E_UNAVAILABLE || is_first_request(call))
+        call->cx->error = error;
+}
+
 bool operation_run(const struct operation *operation, struct call *call, const struct json *input,
                    bool all_strings)
 {
@@ -179,11 +189,16 @@ bool operation_run(const struct operation *operation, struct call *call, const s
     bool done;
 
     call->operation = operation;
-    call->replayed = false;
-    done = admit(call) && input_read(cx, operation->fields, input, all_strings, values) &&
+    call->out = (struct buffer){ .arena = cx->arena };
+    call->replayed = call->locked = false;
+    if (!admit(call))
+        return false;
+    done = input_read(cx, operation->fields, input, all_strings, values) &&
            db_attempt(cx, attempt_run, &(struct attempt){ call, values });
     if (operation->joins_caller)
         return settle_joined_read(call, done);
+    if (!done && !call->replayed && !call->locked)
+        prefer_first_answer(call);
     if (done && call->refusal.code != E_NONE) {
         cx->error = call->refusal;
         return false;
