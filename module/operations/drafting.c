@@ -122,11 +122,21 @@ static bool check_complete(const struct dossier *dossier)
                       "`draft` must not be blank. Leave it out to file a plan.");
 }
 
+/* The same words are another matter in another format, for another reader or on another page, so
+ * no yes and no window may carry over. */
+static bool changes_setting(const struct change *was, const struct change *change)
+{
+    return change->format != was->format ||
+           target_is_set(&change->target) != target_is_set(&was->target) ||
+           (digest_is_set(was->baseline) && !digest_equal(change->baseline, was->baseline));
+}
+
 bool dossier_draft(struct dossier *dossier, const struct drafting *drafting)
 {
     struct change *change = &dossier->change;
     struct version *version = &dossier->version;
     struct version previous = *version;
+    struct change was = *change;
 
     if (drafting->format != ABSENT) {
         change->stated_format = (enum text_format)drafting->format;
@@ -146,7 +156,7 @@ bool dossier_draft(struct dossier *dossier, const struct drafting *drafting)
     }
     if (!string_equal(version->draft, previous.draft) ||
         !string_equal(version->before, previous.before) ||
-        !string_equal(version->title, previous.title)) {
+        !string_equal(version->title, previous.title) || changes_setting(&was, change)) {
         change->regenerate_note = NULL;
         dossier_next_version(dossier);
     }
