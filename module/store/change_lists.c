@@ -8,7 +8,7 @@
 /* One statement for each index that can lead. The first placeholder after the caller's is the
  * leading column's; the other filters then only narrow its rows. */
 #define LIST_BY(index, leading) \
-    "SELECT " CALLER_COLUMNS ", " PACKED_NAMES FROM_CALLER \
+    "SELECT " CALLER_COLUMNS ", " PACKED_NAMES FROM_CALLER_OF_LIST \
     " JOIN slipway_changes c FORCE INDEX (" index ") ON c.workspace_id = w.id" WHERE_CALLER \
     " AND " leading " AND c.number < ?" \
     " AND (? < 0 OR c.lifecycle = ?) AND (? < 0 OR c.waiting_for = ?)" \

@@ -40,21 +40,21 @@ bool store_events(struct ctx *cx, struct caller *caller, int64_t after, int64_t 
     struct history_entry *entry = &row.entry;
     struct db_list list = DB_LIST_OF(row);
 
-    if (!db_rows(
-            cx, &list,
-            "SELECT " CALLER_COLUMNS ", h.at, h.actor_type, h.actor_name, h.door, h.text,"
-            " h.note, h.version, h.state, h.events, h.last_event, c.id, c.kind, c.title" FROM_CALLER
-            " JOIN slipway_history h FORCE INDEX (by_event) ON h.workspace_id = w.id"
-            " STRAIGHT_JOIN slipway_changes c"
-            " ON c.workspace_id = h.workspace_id AND c.number = h.change_number" WHERE_CALLER
-            " AND h.last_event > ? ORDER BY h.last_event LIMIT ?",
-            ARGS(CALLER_ARGS(cx, caller), arg_integer(after), arg_integer(limit)),
-            COLS(CALLER_COLS(caller->session), col_integer(&entry->at),
-                 col_integer(&entry->actor_type), col_text(&entry->actor_name),
-                 col_integer(&entry->door), col_text(&entry->text), col_text(&entry->note),
-                 col_integer(&entry->version), col_integer(&entry->state),
-                 col_integer(&entry->events), col_integer(&entry->last_event),
-                 col_text(&row.change_id), col_integer(&row.kind), col_text(&row.title))))
+    if (!db_rows(cx, &list,
+                 "SELECT " CALLER_COLUMNS ", h.at, h.actor_type, h.actor_name, h.door, h.text,"
+                 " h.note, h.version, h.state, h.events, h.last_event, c.id, c.kind, "
+                 "c.title" FROM_CALLER_OF_LIST
+                 " JOIN slipway_history h FORCE INDEX (by_event) ON h.workspace_id = w.id"
+                 " STRAIGHT_JOIN slipway_changes c"
+                 " ON c.workspace_id = h.workspace_id AND c.number = h.change_number" WHERE_CALLER
+                 " AND h.last_event > ? ORDER BY h.last_event LIMIT ?",
+                 ARGS(CALLER_ARGS(cx, caller), arg_integer(after), arg_integer(limit)),
+                 COLS(CALLER_COLS(caller->session), col_integer(&entry->at),
+                      col_integer(&entry->actor_type), col_text(&entry->actor_name),
+                      col_integer(&entry->door), col_text(&entry->text), col_text(&entry->note),
+                      col_integer(&entry->version), col_integer(&entry->state),
+                      col_integer(&entry->events), col_integer(&entry->last_event),
+                      col_text(&row.change_id), col_integer(&row.kind), col_text(&row.title))))
         return false;
     caller->found = list.count > 0;
     *rows = (struct event_rows){ list.items, list.count };
