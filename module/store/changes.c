@@ -1,5 +1,6 @@
 #include "store/changes.h"
 
+#include "base/buffer.h"
 #include "policy/lifecycle.h"
 #include "store/change_columns.h"
 #include "store/change_packing.h"
@@ -156,13 +157,32 @@ bool store_change_keys(struct ctx *cx, const char *sql, const struct db_arg *arg
     return true;
 }
 
+static bool read_due(struct ctx *cx, int64_t from, int64_t to, int64_t limit, struct buffer *keys)
+{
+    struct change_keys found;
+
+    if (!store_change_keys(cx,
+                           "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_due)"
+                           " WHERE due_at BETWEEN ? AND ?"
+                           " ORDER BY due_at, workspace_id, number LIMIT ?",
+                           ARGS(arg_integer(from), arg_integer(to), arg_integer(limit)), &found))
+        return false;
+    for (size_t i = 0; i < found.count; i++)
+        buffer_add(keys, &found.items[i], sizeof found.items[i]);
+    return true;
+}
+
 bool store_changes_due(struct ctx *cx, int64_t limit, struct change_keys *due)
 {
-    /* Latest first: a window that has ended comes before the look at every new draft. */
-    return store_change_keys(cx,
-                             "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_due)"
-                             " WHERE due_at <= ? ORDER BY due_at DESC LIMIT ?",
-                             ARGS(arg_integer(cx->now), arg_integer(limit)), due);
+    struct buffer keys = { .arena = cx->arena };
+
+    /* Windows that have ended come before the look at every new draft, which is due at 1. Each
+     * goes oldest first, so that it is the newest that a daily cap turns back. */
+    if (!read_due(cx, 2, cx->now, limit, &keys) ||
+        !read_due(cx, 1, 1, limit - (int64_t)(keys.length / sizeof *due->items), &keys))
+        return false;
+    *due = (struct change_keys){ (void *)keys.data, keys.length / sizeof *due->items };
+    return true;
 }
 
 bool store_change_postpone(struct ctx *cx, struct change_key key, int64_t until)
