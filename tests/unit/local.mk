@@ -29,6 +29,18 @@ tests_unit_test_config_LDADD = $(UNIT_LIBS)
 check_PROGRAMS += tests/unit/test_json
 tests_unit_test_json_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += tests/unit/test_policy
+tests_unit_test_policy_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_input
+tests_unit_test_input_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_form
+tests_unit_test_form_LDADD = $(UNIT_LIBS)
+
+check_PROGRAMS += tests/unit/test_calendar
+tests_unit_test_calendar_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += tests/unit/test_url
 tests_unit_test_url_LDADD = $(UNIT_LIBS)
 
