@@ -33,19 +33,46 @@ struct db_col {
 
 #define ARGS(...) ((const struct db_arg[]){ __VA_ARGS__, { DB_END } })
 #define NO_ARGS ((const struct db_arg[]){ { DB_END } })
-#define arg_integer(value) { DB_INTEGER, .integer = (int64_t)(value) }
-#define arg_optional(value) { DB_OPTIONAL, .integer = (int64_t)(value) }
-#define arg_text(value) { DB_TEXT, .bytes.data = (1 ? (value) : (const char *)NULL) }
-#define arg_bytes(value) { DB_BYTES, .bytes = (value) }
-#define arg_digest(value) { DB_DIGEST, .digest = (value) }
+#define arg_integer(value) \
+    { \
+        DB_INTEGER, .integer = (int64_t)(value) \
+    }
+#define arg_optional(value) \
+    { \
+        DB_OPTIONAL, .integer = (int64_t)(value) \
+    }
+#define arg_text(value) \
+    { \
+        DB_TEXT, .bytes.data = (1 ? (value) : (const char *)NULL) \
+    }
+#define arg_bytes(value) \
+    { \
+        DB_BYTES, .bytes = (value) \
+    }
+#define arg_digest(value) \
+    { \
+        DB_DIGEST, .digest = (value) \
+    }
 
 #define COLS(...) ((const struct db_col[]){ __VA_ARGS__, { DB_END } })
 /* Into any integer, enum or bool. */
-#define col_integer(pointer) { DB_INTEGER, (pointer), sizeof *(pointer) }
+#define col_integer(pointer) \
+    { \
+        DB_INTEGER, (pointer), sizeof *(pointer) \
+    }
 #define col_optional(pointer) col_integer(pointer)
-#define col_text(pointer) { DB_TEXT, (void *)(1 ? (pointer) : (const char **)NULL) }
-#define col_bytes(pointer) { DB_BYTES, 1 ? (pointer) : (struct bytes *)NULL }
-#define col_digest(pointer) { DB_DIGEST, 1 ? (pointer) : (struct digest *)NULL }
+#define col_text(pointer) \
+    { \
+        DB_TEXT, (void *)(1 ? (pointer) : (const char **)NULL) \
+    }
+#define col_bytes(pointer) \
+    { \
+        DB_BYTES, 1 ? (pointer) : (struct bytes *)NULL \
+    }
+#define col_digest(pointer) \
+    { \
+        DB_DIGEST, 1 ? (pointer) : (struct digest *)NULL \
+    }
 
 /* Connects on first use, and again after the link was lost. Never share one across a fork. */
 struct db *db_open(const struct config *config);
@@ -72,7 +99,10 @@ struct db_list {
     void *items;
     size_t count;
 };
-#define DB_LIST_OF(variable) { &(variable), sizeof(variable) }
+#define DB_LIST_OF(variable) \
+    { \
+        &(variable), sizeof(variable) \
+    }
 bool db_rows(struct ctx *cx, struct db_list *list, const char *sql, const struct db_arg *args,
              const struct db_col *cols);
 
@@ -91,8 +121,8 @@ bool db_execute_text(struct ctx *cx, const char *sql);
 /* Why the last statement failed, for callers that expect it might. */
 enum db_fault {
     DB_FAULT_OTHER,
-    DB_FAULT_DUPLICATE,      /* a unique key */
-    DB_FAULT_SCHEMA,         /* no such table or column */
+    DB_FAULT_DUPLICATE,       /* a unique key */
+    DB_FAULT_SCHEMA,          /* no such table or column */
     DB_FAULT_ALREADY_APPLIED, /* DDL whose effect is already there */
 };
 enum db_fault db_fault(const struct ctx *cx);

@@ -136,7 +136,7 @@ bool db_report_fault(struct ctx *cx)
 static void set_tls(MYSQL *link, const char *authority)
 {
 #ifdef MARIADB_PACKAGE_VERSION
-    my_bool required = authority != NULL;
+    my_bool required = (my_bool)(authority != NULL);
 
     mysql_options(link, MYSQL_OPT_SSL_ENFORCE, &required);
     mysql_options(link, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &required);
@@ -180,8 +180,8 @@ bool db_connect(struct ctx *cx)
 
 bool db_execute_text(struct ctx *cx, const char *sql)
 {
-    return db_connect(cx) && (mysql_query(cx->db->link, sql) == 0 ||
-                              db_note_fault(cx->db, NULL) || db_report_fault(cx));
+    return db_connect(cx) && (mysql_query(cx->db->link, sql) == 0 || db_note_fault(cx->db, NULL) ||
+                              db_report_fault(cx));
 }
 
 bool db_begin(struct ctx *cx)

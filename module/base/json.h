@@ -1,4 +1,4 @@
-/* Reading JSON. Every getter accepts NULL, which is also how JSON's null and an absent member read. */
+/* Reading JSON. Every getter accepts NULL, which stands for null and for an absent member. */
 #ifndef SLIPWAY_BASE_JSON_H
 #define SLIPWAY_BASE_JSON_H
 

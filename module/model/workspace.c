@@ -7,8 +7,9 @@ const char *const level_names[] = { "L0", "L1", "L2", "L3", NULL };
 const char *const risk_names[] = { "safe", "claim", "never", NULL };
 const char *const role_names[] = { "viewer", "reviewer", "owner", NULL };
 const char *const actor_type_names[] = { "system", "person", "assistant", NULL };
-const char *const door_names[] = { "pass",  "rest",  "app",       "mcp",
-                                   "email", "slack", "companion", NULL };
+const char *const door_names[] = {
+    "pass", "rest", "app", "mcp", "email", "slack", "companion", NULL
+};
 
 enum actor_type actor_type(const struct actor *actor)
 {

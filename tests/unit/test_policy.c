@@ -104,13 +104,13 @@ static struct gate ask_gate(struct arena *arena, const struct change *change, un
         if (given & (unsigned)AT_L0 << level)
             workspace = at_level(level);
     workspace.hold = given & ON_HOLD;
-    return policy_gate(arena, &(struct gate_facts){ .change = change,
-                                                    .workspace = &workspace,
-                                                    .now = NOW,
-                                                    .refused_before =
-                                                        given & WAS_REFUSED ? "Refused." : NULL,
-                                                    .has_connection = !(given & UNCONNECTED),
-                                                    .cap_is_spent = given & CAP_SPENT });
+    return policy_gate(
+        arena, &(struct gate_facts){ .change = change,
+                                     .workspace = &workspace,
+                                     .now = NOW,
+                                     .refused_before = given & WAS_REFUSED ? "Refused." : NULL,
+                                     .has_connection = !(given & UNCONNECTED),
+                                     .cap_is_spent = given & CAP_SPENT });
 }
 
 static void the_gate_asks_everything_again(void **state)
