@@ -10,6 +10,8 @@ CREATE TABLE slipway_workspaces (
   time_zone VARBINARY(64) NOT NULL,
   hold TINYINT NOT NULL DEFAULT 0,
   levels SMALLINT NOT NULL,
+  -- Names the brand book's version, by which workers know their compiled copies; 0 for no book.
+  book_stamp BIGINT NOT NULL DEFAULT 0,
   -- The Weekly Ship: when the next set is due (0 until a pass works it out), and the last one made.
   week_began_at BIGINT,
   week_ends_at BIGINT NOT NULL DEFAULT 0,

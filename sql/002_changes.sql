@@ -31,6 +31,8 @@ CREATE TABLE slipway_changes (
   regenerate_note TEXT,
   check_result TINYINT NOT NULL,
   unjudged_rules INT,
+  unjudged_rule VARCHAR(101),
+  paused_until BIGINT,
   caution_until BIGINT,
   ships_at BIGINT,
   live_url BLOB,

@@ -1,6 +1,7 @@
 # In order. SCHEMA_VERSION, in module/store/schema.h, is the number of the last.
 MIGRATIONS = sql/001_accounts.sql
 MIGRATIONS += sql/002_changes.sql
+MIGRATIONS += sql/003_brand_book.sql
 
 EXTRA_DIST += $(MIGRATIONS) sql/embed.sh
 nodist_libslipway_a_SOURCES += sql/embedded.c

@@ -165,6 +165,8 @@ bool examination_make(struct errand *errand, void *argument)
     examination->obstacle = examination->unfit;
     if (!change_is_open(&dossier->change))
         return true;
+    if (examination->page && !dossier_assess_addresses(dossier, examination->page))
+        return false;
     if (field && !examination->obstacle && strlen(field->value) > LARGEST_FIELD)
         examination->obstacle = "That field is larger than the limit of 3 MiB.";
     if (field && field->writable && !examination->obstacle)

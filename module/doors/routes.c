@@ -4,11 +4,14 @@
 #include "delivery/pages.h"
 #include "doors/openapi.h"
 #include "operations/autonomy.h"
+#include "operations/brand_book.h"
 #include "operations/changes.h"
+#include "operations/draft_check.h"
 #include "operations/health.h"
 #include "operations/keys.h"
 #include "operations/passwords.h"
 #include "operations/people.h"
+#include "operations/playbooks.h"
 #include "operations/sections.h"
 #include "operations/set_decisions.h"
 #include "operations/sign_in.h"
@@ -30,6 +33,20 @@ const struct route routes[] = {
     { "GET", "/v1/inbox", &op_list_inbox, "InboxRow[paged]" },
     { "POST", "/v1/inbox/{change_id}/shipped", &op_mark_shipped, "Change" },
     { "GET", "/v1/events", &op_list_events, "Event[paged]" },
+
+    { "GET", "/v1/brand-book", &op_get_brand_book },
+    { "PATCH", "/v1/brand-book", &op_patch_brand_book },
+    { "POST", "/v1/draft-checks", &op_check_draft },
+    { "GET", "/v1/learned-rules", &op_list_lessons },
+    { "POST", "/v1/learned-rules", &op_keep_rule },
+    { "GET", "/v1/learned-rules/{id}", &op_get_lesson },
+    { "DELETE", "/v1/learned-rules/{id}", &op_remove_rule },
+    { "POST", "/v1/learned-rules/{id}/lift", &op_lift_pause },
+    { "GET", "/v1/playbooks", &op_list_playbooks },
+    { "GET", "/v1/playbooks/{slug}", &op_get_playbook },
+    { "PUT", "/v1/playbooks/{slug}", &op_put_playbook },
+    { "DELETE", "/v1/playbooks/{slug}", &op_delete_playbook },
+    { "POST", "/v1/runs", &op_start_run },
 
     { "GET", "/v1/autonomy", &op_list_levels, "Autonomy[paged]" },
     { "PUT", "/v1/autonomy/{lane}", &op_set_level, "Autonomy" },

@@ -105,6 +105,9 @@ enum change_flag {
     FLAG_MEMBER_NEEDS_PERSON = 1 << 22,
     FLAG_SET_STOPPED = 1 << 23,
     FLAG_SET_DECLINED = 1 << 24,
+
+    FLAG_AWAITS_UNBLOCKING = 1 << 25, /* it is with the agent because its draft was blocked */
+    FLAG_WINDOW_OWED = 1 << 26,       /* only the draft check kept it from a window */
 };
 
 /* What lets it ship. */
@@ -198,7 +201,9 @@ struct change {
     const char *regenerate_note;
     enum check_result check;
     int64_t unjudged_rules;
-    int64_t caution_until; /* a person refused an overlapping change; it needs one until then */
+    const char *unjudged_rule; /* the start of the first of them */
+    int64_t paused_until;      /* its playbook is paused */
+    int64_t caution_until;     /* a person refused an overlapping change; it needs one until then */
     int64_t ships_at;
     const char *live_url;
     int64_t written_at; /* our first write; 0 also for what a person pasted */

@@ -7,6 +7,7 @@
 /* Stored as numbers: only append. */
 enum job_kind {
     JOB_CHANGE, /* whatever the change numbered `subject` needs from its site */
+    JOB_JUDGE,  /* a verdict on the draft of the change numbered `subject` */
 };
 
 struct job {

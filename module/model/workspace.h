@@ -70,6 +70,9 @@ struct workspace {
     const char *time_zone;
     bool hold;
     unsigned levels; /* two bits a lane */
+    /* Its brand book's version; 0 for no book. Random, so that neither a rollback nor a restored
+     * backup can give two books the same one. */
+    int64_t book_stamp;
 };
 
 /* A person's membership of one workspace, or a key. */

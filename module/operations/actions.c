@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/strings.h"
 #include "operations/drafting.h"
+#include "operations/gate.h"
 #include "operations/refusals.h"
 #include "operations/sections.h"
 #include "operations/set_decisions.h"
@@ -28,6 +29,8 @@
                       "For a section's action: its index in the diff."), \
         FIELD_DOCUMENT(struct action_input, text, LARGEST_DRAFT, OPTIONAL, \
                        "For edit_section: the whole section, with its heading."), \
+        FIELD_BOOLEAN(struct action_input, save_as_rule, OPTIONAL, \
+                      "For regenerate: also keep the note as a standing rule."), \
         FIELD_URL(struct action_input, url, OPTIONAL, "For mark_shipped: where it is live.")
 
 static const struct field argument_fields[] = { ARGUMENT_FIELDS, { 0 } };
@@ -46,7 +49,7 @@ static const struct handler {
     [ACTION_DECLINE] = { NAMES("reason"), NAMES("note"), NULL, decide_decline },
     [ACTION_STOP] = { NAMES("reason"), NAMES("note"), NULL, decide_stop },
     [ACTION_SHIP_NOW] = { NULL, NULL, prepare_yes, decide_approve, true },
-    [ACTION_REGENERATE] = { NAMES("note"), NULL, NULL, decide_regenerate },
+    [ACTION_REGENERATE] = { NAMES("note"), NAMES("save_as_rule"), NULL, decide_regenerate },
     [ACTION_RETRY] = { NAMES("version"), NULL, prepare_yes, decide_retry, true },
     [ACTION_MARK_SHIPPED] = { NAMES("url"), NULL, prepare_yes, decide_mark_shipped },
     [ACTION_UNDO] = { .decide = decide_undo },
@@ -200,6 +203,7 @@ static bool take_action(struct call *call, const struct action_input *in)
     const char *refused_before = NULL;
 
     if (!open_and_lock(&decision, handler) ||
+        (action == ACTION_APPROVE && !change_unblock(dossier)) ||
         (handler->is_yes && !refusals_consult(dossier, NULL, &refused_before)))
         return false;
     if (policy_is_repeat(&call->session, action, &dossier->change, cx->now))

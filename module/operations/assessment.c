@@ -1,13 +1,22 @@
 #include "operations/assessment.h"
 
+#include "base/strings.h"
+#include "operations/draft_check.h"
+#include "policy/never_touch.h"
+#include "store/brand_books.h"
 #include "store/texts.h"
 #include "text/claims.h"
 
-/* Text that a change would put in place of other text. */
-struct replacement {
-    const char *replaced;
-    const char *draft;
+/* Text that is parsed when first needed, and only once. */
+struct passage {
+    const char *source;
     enum text_format format;
+    struct reading reading;
+};
+
+struct assessment {
+    struct dossier *dossier;
+    struct draft_check check;
 };
 
 enum splice_result dossier_splice(const struct dossier *dossier, const char *page,
@@ -20,24 +29,28 @@ enum splice_result dossier_splice(const struct dossier *dossier, const char *pag
                           version->draft, splice);
 }
 
-static bool raise_for_claims(struct dossier *dossier, struct replacement replacement)
+static bool read_passage(struct ctx *cx, struct passage *passage)
+{
+    return passage->reading.visible || text_read(cx, passage->source ? passage->source : "",
+                                                 passage->format, &passage->reading);
+}
+
+static bool raise_for_claims(struct dossier *dossier, struct passage *replaced,
+                             struct passage *draft)
 {
     struct ctx *cx = dossier->cx;
     struct change *change = &dossier->change;
-    struct reading draft;
-    struct reading replaced;
     const char *claim;
 
     if (change->risk != RISK_SAFE)
         return true;
-    if (!text_read(cx, replacement.draft, replacement.format, &draft))
+    if (!read_passage(cx, draft))
         return false;
-    if (!claims_present(cx->arena, &draft))
+    if (!claims_present(cx->arena, &draft->reading))
         return true;
-    if (!text_read(cx, replacement.replaced ? replacement.replaced : "", replacement.format,
-                   &replaced))
+    if (!read_passage(cx, replaced))
         return false;
-    claim = claims_brought(cx->arena, &replaced, &draft);
+    claim = claims_brought(cx->arena, &replaced->reading, &draft->reading);
     if (claim) {
         change->risk = RISK_CLAIM;
         change->risk_reason = arena_format(cx->arena, "The draft brings %s.", claim);
@@ -45,33 +58,150 @@ static bool raise_for_claims(struct dossier *dossier, struct replacement replace
     return true;
 }
 
-static bool assess_in_page(struct dossier *dossier, const char *page)
+static void raise_if_protected(struct dossier *dossier, const struct compiled_book *book,
+                               const char *const *names)
 {
     struct change *change = &dossier->change;
+
+    for (size_t i = 0; i < book->pattern_count && change->risk != RISK_NEVER; i++) {
+        if (never_touch_matches(book->patterns[i].detail, names)) {
+            change->risk = RISK_NEVER;
+            change->risk_reason = arena_format(
+                dossier->cx->arena, "Its target matches never_touch: %s", book->patterns[i].text);
+        }
+    }
+}
+
+static void assess_url(struct dossier *dossier, const struct compiled_book *book, const char *url)
+{
+    if (url && book->pattern_count > 0)
+        raise_if_protected(dossier, book, never_touch_url_names(dossier->cx->arena, url));
+}
+
+static void assess_target(struct dossier *dossier, const struct compiled_book *book)
+{
+    const struct change *change = &dossier->change;
+
+    assess_url(dossier, book, change->target.url);
+    assess_url(dossier, book, change->item_url);
+    if (change->target.path && book->pattern_count > 0)
+        raise_if_protected(dossier, book,
+                           never_touch_file_names(dossier->cx->arena, change->target.path));
+}
+
+bool dossier_assess_addresses(struct dossier *dossier, const struct page *page)
+{
+    const struct compiled_book *book;
+
+    if (!compiled_book(dossier->cx, &dossier->session->workspace, &book))
+        return false;
+    assess_url(dossier, book, page->url);
+    for (const char *const *alias = page->aliases; alias && *alias; alias++)
+        assess_url(dossier, book, *alias);
+    return true;
+}
+
+static bool assess_text(struct assessment *assessment, const char *before, struct passage draft)
+{
+    struct dossier *dossier = assessment->dossier;
+
+    if (assessment->check.book->matcher) {
+        if (!read_passage(dossier->cx, &draft))
+            return false;
+        draft_check_text(&assessment->check, draft.reading.visible);
+    }
+    return raise_for_claims(dossier, &(struct passage){ before, draft.format }, &draft);
+}
+
+static bool assess_in_page(struct assessment *assessment, const char *value)
+{
+    struct dossier *dossier = assessment->dossier;
+    struct ctx *cx = dossier->cx;
+    struct change *change = &dossier->change;
+    bool is_whole = change_has(change, FLAG_WHOLE_FIELD);
+    bool seeks_phrases = assessment->check.book->matcher && !is_whole;
+    struct passage page = { value, change->format };
+    struct passage edited = { .format = change->format };
     struct splice splice;
 
-    if (!kind_edits_page(change->kind) || change->risk != RISK_SAFE)
+    if (!kind_edits_page(change->kind) || (change->risk != RISK_SAFE && !seeks_phrases))
         return true;
-    if (!page && digest_is_set(change->baseline) && !change_has(change, FLAG_WHOLE_FIELD) &&
-        !store_text(dossier->cx, dossier->session->workspace.id, change->baseline, &page))
+    if (!page.source && digest_is_set(change->baseline) && !is_whole &&
+        !store_text(cx, dossier->session->workspace.id, change->baseline, &page.source))
         return false;
-    if (!page || dossier_splice(dossier, page, &splice) != SPLICE_DONE)
+    if (!page.source || dossier_splice(dossier, page.source, &splice) != SPLICE_DONE)
         return true;
-    return raise_for_claims(dossier, (struct replacement){ page, splice.value, change->format });
+    edited.source = splice.value;
+    if (seeks_phrases) {
+        if (!read_passage(cx, &page) || !read_passage(cx, &edited))
+            return false;
+        draft_check_edit(&assessment->check, page.reading.visible, edited.reading.visible);
+    }
+    return raise_for_claims(dossier, &page, &edited);
+}
+
+static bool hear_judge(const struct assessment *assessment, struct check_outcome *outcome)
+{
+    const struct dossier *dossier = assessment->dossier;
+    struct judgement judgement = { .change_number = dossier->change.number };
+    bool found;
+
+    if (outcome->result != CHECK_PENDING || judgement.change_number == 0)
+        return true;
+    judgement.question = judge_question(dossier->cx->arena, assessment->check.book->rules,
+                                        &dossier->change, &dossier->version);
+    if (!store_judgement(dossier->cx, dossier->session->workspace.id, &judgement, &found))
+        return false;
+    if (found) {
+        outcome->result = judgement.findings ? CHECK_HELD : CHECK_PASS;
+        outcome->findings = judgement.findings;
+    }
+    return true;
+}
+
+static bool conclude(struct assessment *assessment)
+{
+    struct dossier *dossier = assessment->dossier;
+    struct change *change = &dossier->change;
+    struct check_outcome outcome = draft_check_end(&assessment->check);
+
+    if (!hear_judge(assessment, &outcome))
+        return false;
+    if (outcome.result == CHECK_PENDING && change->check != CHECK_PENDING)
+        change_flag(change, FLAG_WANTS_PASS, true);
+    dossier->has_newly_passed |= outcome.result == CHECK_PASS && change->check != CHECK_PASS;
+    change->check = outcome.result;
+    change->unjudged_rules = outcome.unjudged_rules;
+    change->unjudged_rule = outcome.unjudged_rules > 0
+                                ? arena_copy(dossier->cx->arena, assessment->check.book->prose_rule)
+                                : NULL;
+    dossier->findings_are_new |= !string_equal(dossier->version.findings, outcome.findings);
+    dossier->version.findings = outcome.findings;
+    return true;
 }
 
 bool dossier_assess(struct dossier *dossier, const char *page)
 {
+    const struct workspace *workspace = &dossier->session->workspace;
     const struct change *change = &dossier->change;
     const struct version *version = &dossier->version;
+    struct assessment assessment = { dossier };
 
+    /* We wrote their text, and it never reaches a site. */
+    if (change->kind == KIND_PROPOSAL || change->kind == KIND_BUNDLE)
+        return true;
+    dossier->is_assessed = true;
+    dossier->book_stamp = workspace->book_stamp;
+    if (!draft_check_begin(&assessment.check, dossier->cx, workspace))
+        return false;
+    assess_target(dossier, assessment.check.book);
     if (!version->draft)
         return true;
     /* Only an article's title reaches the site. */
     if (change->kind == KIND_ARTICLE &&
-        !raise_for_claims(dossier, (struct replacement){ NULL, version->title, FORMAT_TEXT }))
+        !assess_text(&assessment, NULL, (struct passage){ version->title, FORMAT_TEXT }))
         return false;
-    return raise_for_claims(
-               dossier, (struct replacement){ version->before, version->draft, change->format }) &&
-           assess_in_page(dossier, page);
+    return assess_text(&assessment, version->before,
+                       (struct passage){ version->draft, change->format }) &&
+           assess_in_page(&assessment, page) && conclude(&assessment);
 }

@@ -2,6 +2,7 @@
 #ifndef SLIPWAY_OPERATIONS_ASSESSMENT_H
 #define SLIPWAY_OPERATIONS_ASSESSMENT_H
 
+#include "model/page.h"
 #include "operations/dossier.h"
 #include "text/splice.h"
 
@@ -13,5 +14,8 @@ enum splice_result dossier_splice(const struct dossier *dossier, const char *pag
  * draft where it will stand: in `page`, or else in its baseline if it has one. This parses markup,
  * so call it before taking the lock, and dossier_confirm after. */
 bool dossier_assess(struct dossier *dossier, const char *page);
+
+/* Raises the class if never_touch covers any address of the item that the target led to. */
+bool dossier_assess_addresses(struct dossier *dossier, const struct page *page);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/json_writer.h"
+#include "operations/draft_check.h"
 #include "operations/paging.h"
 #include "operations/sets.h"
 #include "operations/transition.h"
@@ -16,15 +17,19 @@ static bool answer_lane(struct call *call, enum lane lane)
 {
     const struct workspace *workspace = &call->session.workspace;
     struct buffer *out = &call->out;
+    const char *warning = NULL;
     struct cap cap;
 
-    if (!store_cap(call->cx, workspace, lane, &cap))
+    if (!store_cap(call->cx, workspace, lane, &cap) ||
+        (lane == LANE_OWN_SITE && !unjudged_warning(call->cx, workspace, &warning)))
         return false;
     put_object(out, NULL);
     put_text(out, "lane", lane_names[lane]);
     put_text(out, "level", level_names[workspace_level(workspace, lane)]);
     put_integer(out, "daily_cap", cap.daily_cap);
     put_integer(out, "shipped_today", cap.shipped_today);
+    if (warning)
+        put_text(out, "warning", warning);
     end_object(out);
     return true;
 }
@@ -87,7 +92,8 @@ static bool cancel_windows(struct call *call, enum lane lane, enum level level)
                      level_names[level]);
     struct change_keys keys;
 
-    if (!store_changes_on_window(cx, call->session.workspace.id, lane, &keys))
+    if (!store_changes_forgo_windows(cx, call->session.workspace.id, lane) ||
+        !store_changes_on_window(cx, call->session.workspace.id, lane, &keys))
         return false;
     for (size_t i = 0; i < keys.count; i++)
         if (!in_scratch(cx, cancel_window,

@@ -2,8 +2,11 @@
 
 #include "base/strings.h"
 #include "operations/assessment.h"
+#include "operations/brand_book.h"
 #include "operations/drafting.h"
 #include "operations/gate.h"
+#include "operations/playbooks.h"
+#include "operations/proposals.h"
 #include "operations/refusals.h"
 #include "views/sentences.h"
 
@@ -39,6 +42,8 @@ bool decide_approve(struct decision *decision)
 {
     const struct change *change = &decision->dossier.change;
 
+    if (change->kind == KIND_PROPOSAL)
+        return proposal_approve(&decision->dossier);
     return approve(decision, arena_format(decision->call->cx->arena,
                                           "Approved version %" PRId64 "%s.", change->version,
                                           change->state == STATE_WINDOW ? ", to ship now" : ""));
@@ -80,9 +85,10 @@ static bool refuse(struct decision *decision, enum refusal_reason reason, const 
 bool decide_decline(struct decision *decision)
 {
     const struct action_input *in = decision->in;
+    enum refusal_reason reason =
+        (enum refusal_reason)string_index(refusal_reason_names, in->reason);
 
-    return refuse(decision, (enum refusal_reason)string_index(refusal_reason_names, in->reason),
-                  in->note);
+    return refuse(decision, reason, in->note) && playbook_count_decline(&decision->dossier, reason);
 }
 
 bool decide_stop(struct decision *decision)
@@ -120,7 +126,9 @@ bool decide_regenerate(struct decision *decision)
                                       .text = arena_format(dossier->cx->arena,
                                                            "Asked for a new draft: “%s”", note),
                                       .note = note,
-                                      .events = EMIT(EVENT_REGENERATE_REQUESTED) });
+                                      .events = EMIT(EVENT_REGENERATE_REQUESTED) }) &&
+           (decision->in->save_as_rule != true ||
+            keep_regenerate_note(decision->call, dossier->change.id, note, &decision->more));
 }
 
 bool decide_mark_shipped(struct decision *decision)

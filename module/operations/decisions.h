@@ -14,6 +14,7 @@ struct action_input {
     const char *reason;
     const char *note;
     const char *url;
+    int save_as_rule;
     int64_t section;
     const char *text;
 };

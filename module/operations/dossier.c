@@ -31,6 +31,8 @@ bool dossier_confirm(struct dossier *dossier)
     struct ctx *cx = dossier->cx;
     bool is_current = true;
 
+    if (dossier->is_assessed && dossier->book_stamp != dossier->session->workspace.book_stamp)
+        return fail(cx, E_RERUN, "The brand book keeps changing. Try again shortly.");
     if (dossier->change.number != 0 &&
         !store_change_is_current(cx, dossier->session->workspace.id, &dossier->change, &is_current))
         return false;

@@ -14,6 +14,11 @@ struct dossier {
     bool findings_are_new;
     bool has_left_set;     /* its former_set has yet to hear of it */
     struct digest open_on; /* change_open_on, as other changes have last heard of it */
+
+    /* Set by dossier_assess. */
+    bool is_assessed;
+    int64_t book_stamp;
+    bool has_newly_passed;
 };
 
 bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id);

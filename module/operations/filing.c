@@ -6,6 +6,7 @@
 #include "operations/assessment.h"
 #include "operations/drafting.h"
 #include "operations/gate.h"
+#include "operations/playbooks.h"
 #include "operations/refusals.h"
 #include "operations/sections.h"
 #include "views/change.h"
@@ -148,12 +149,6 @@ static bool check_connection(const struct dossier *dossier)
                                      "There is no connection with that `connection_id`."));
 }
 
-static bool check_run(const struct dossier *dossier)
-{
-    return !dossier->change.run_id ||
-           fail_field(dossier->cx, E_NOT_FOUND, "run_id", "There is no run with that `run_id`.");
-}
-
 /* From what is in hand: filing is the busiest write, and this saves it a round trip. */
 static bool answer_filed(struct call *call, const struct dossier *dossier, bool may_overlap)
 {
@@ -192,7 +187,7 @@ static bool file_change(struct call *call, const void *input)
     if (!take_evidence(&dossier, in->evidence) || !take_spend(&dossier, in->spend) ||
         !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
         !call_lock(call) || !dossier_confirm(&dossier) || !check_connection(&dossier) ||
-        !check_run(&dossier) ||
+        !dossier_join_run(&dossier) ||
         (in->draft &&
          !require(cx, policy_may_draft(&session->workspace, change_lane(&dossier.change)))) ||
         !dossier_anchor(&dossier, &drafting, &survey) ||

@@ -17,6 +17,13 @@ bool dossier_connection(const struct dossier *dossier, const struct connection *
     return true;
 }
 
+static void note_window_owed(struct dossier *dossier)
+{
+    change_flag(&dossier->change, FLAG_WINDOW_OWED,
+                policy_only_check_bars_window(&dossier->change, &dossier->session->workspace,
+                                              dossier->cx->now));
+}
+
 bool change_place(struct dossier *dossier, const char *text)
 {
     struct change *change = &dossier->change;
@@ -25,6 +32,7 @@ bool change_place(struct dossier *dossier, const char *text)
     if (change->bundle_id)
         text = arena_format(dossier->cx->arena, "%s It left the Weekly Ship.", text);
     member_leave(dossier);
+    note_window_owed(dossier);
     to = policy_place(change, &dossier->session->workspace, dossier->cx->now);
     if (to == STATE_WINDOW)
         text = arena_format(dossier->cx->arena, "%s Its 48-hour window began.", text);
@@ -167,6 +175,39 @@ bool change_claim(struct dossier *dossier, const char *text)
            change_move(dossier, (struct step){ .to = STATE_CLAIMED, .text = text });
 }
 
+static bool is_unblocked(const struct change *change)
+{
+    return change_has(change, FLAG_AWAITS_UNBLOCKING) && change->check != CHECK_BLOCKED;
+}
+
+/* The draft check is out of its way. Only a change that it kept from a window gets one. */
+static bool release(struct dossier *dossier)
+{
+    struct change *change = &dossier->change;
+    bool was_blocked = change->state == STATE_NEEDS_DRAFT;
+    const char *text =
+        was_blocked ? "Its draft is no longer blocked." : "Its draft passes the check now.";
+
+    /* Its page may have been a second reason for sending it back. */
+    if (was_blocked && change_has(change, FLAG_SENT_BACK) && change_lane(change) == LANE_OWN_SITE) {
+        change_flag(change, FLAG_UNINSPECTED, true);
+        change_flag(change, FLAG_WANTS_PASS, true);
+    }
+    if (change_has(change, FLAG_WINDOW_OWED))
+        return change_place(dossier, text);
+    return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                               .text = text,
+                                               .events = was_blocked ? EMIT(EVENT_DRAFTED) : 0 }) &&
+           set_offer(dossier);
+}
+
+bool change_unblock(struct dossier *dossier)
+{
+    return !is_unblocked(&dossier->change) ||
+           change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                               .text = "Its draft is no longer blocked." });
+}
+
 bool change_reconsider(struct dossier *dossier, const char *page)
 {
     struct ctx *cx = dossier->cx;
@@ -174,12 +215,19 @@ bool change_reconsider(struct dossier *dossier, const char *page)
     const char *refused_before;
     const char *barred;
 
-    if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)))
+    if (change->state == STATE_WINDOW)
+        note_window_owed(dossier);
+    if (change->check == CHECK_BLOCKED &&
+        change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | IN(STATE_PASTE)))
+        return change_send_back(dossier, "Its draft uses a never-say phrase.");
+    if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)) && !is_unblocked(change))
         return change_save(dossier);
     if (!refusals_consult(dossier, page, &refused_before))
         return false;
     if (refused_before)
         return change_send_back(dossier, refused_before);
+    if (is_unblocked(change) || (change->state == STATE_NEEDS_YES && dossier->has_newly_passed))
+        return release(dossier);
     if (change->bundle_id && !policy_fits_set(change))
         return change_ask_again(dossier, change->risk == RISK_SAFE
                                              ? "It no longer passes the draft check."

@@ -24,7 +24,11 @@ bool change_gate(struct dossier *dossier, const char *page, bool has_connection,
 /* After GATE_OPEN: from here on a stop is too late. A claim that stands already just stays. */
 bool change_claim(struct dossier *dossier, const char *text);
 
-/* Takes away a window or a wait for a yes that the change no longer qualifies for, and saves it. */
+/* For a yes that does not wait for a pass: a change whose block has gone waits for a yes again. */
+bool change_unblock(struct dossier *dossier);
+
+/* Takes away a window, a wait for a yes or a paste item that the change no longer qualifies for,
+ * places one that the draft check has let go, and saves it. */
 bool change_reconsider(struct dossier *dossier, const char *page);
 
 #endif

@@ -111,6 +111,13 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     change_flag(change, FLAG_UNCONFIRMED, false);
     change_flag(change, FLAG_SECTIONS_ASKED, false);
     change_flag(change, FLAG_OVER_CAP, false);
+    change_flag(change, FLAG_AWAITS_UNBLOCKING,
+                step->to == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED &&
+                    (step->sent_back || !(step->events & EMIT(EVENT_REGENERATE_REQUESTED))));
+    if (!change_in(change, IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES)))
+        change_flag(change, FLAG_WINDOW_OWED, false);
+    if (step->to == STATE_NEEDS_YES && change->check == CHECK_PENDING)
+        change_flag(change, FLAG_WANTS_PASS, true);
     if (step->to != STATE_CHECKED) {
         change_flag(change, FLAG_NOT_VISIBLE, false);
         change_flag(change, FLAG_DISMISSED, false);
@@ -138,7 +145,8 @@ bool change_move(struct dossier *dossier, struct step step)
     unsigned events = step.events | policy_move_event(change->state, step.to);
 
     /* A set goes wherever its members have gone. */
-    if (change->kind != KIND_BUNDLE && !policy_may_move(change->state, step.to)) {
+    if (change->kind != KIND_BUNDLE && !policy_may_move(change->state, step.to) &&
+        !policy_may_apply(change, step.to)) {
         log_line("refused to move %s from state %d to %d", change->id, change->state, step.to);
         return fail(dossier->cx, E_INVALID_STATE, "A change that is %s cannot become %s.",
                     lifecycle_names[state_lifecycle(change->state)],

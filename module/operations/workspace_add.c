@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/json_writer.h"
+#include "operations/playbooks.h"
 #include "store/people.h"
 
 enum {
@@ -51,6 +52,7 @@ static bool add_workspace(struct call *call, const void *input)
                           "\"%s\" is not a time zone. Use an IANA name, such as Europe/Berlin.",
                           in->time_zone);
     if (!call_lock(call) || !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
+        !playbooks_add_starters(cx, workspace_id) ||
         (by_person && !add_maker_as_owner(call, workspace_id)))
         return false;
     put_object(&call->out, NULL);

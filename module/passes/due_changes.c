@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "delivery/delivery.h"
+#include "delivery/judging.h"
 #include "operations/assessment.h"
 #include "operations/gate.h"
 #include "operations/set_decisions.h"
@@ -108,7 +109,7 @@ static bool look_at(struct ctx *cx, void *argument)
     if (change->state == STATE_WINDOW && change->ships_at <= cx->now &&
         !change_approve(&dossier, (struct step){ .text = "Its 48-hour window ended." }))
         return false;
-    if (!dispatch(&dossier))
+    if (!judging_queue(&dossier) || !dispatch(&dossier))
         return false;
     /* Being queued asks for a pass, and this is it. */
     if (!change_has(change, FLAG_WANTS_PASS))

@@ -5,6 +5,7 @@
 #include "base/log.h"
 #include "base/strings.h"
 #include "delivery/delivery.h"
+#include "delivery/judging.h"
 #include "store/jobs.h"
 
 #include <errno.h>
@@ -26,6 +27,7 @@ enum {
 
 static job_work *const works[] = {
     [JOB_CHANGE] = delivery_work,
+    [JOB_JUDGE] = judging_work,
 };
 
 /* One child's hold on one channel. */

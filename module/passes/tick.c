@@ -5,6 +5,7 @@
 #include "passes/due_changes.h"
 #include "passes/queue.h"
 #include "passes/weekly_ship.h"
+#include "store/pauses.h"
 #include "store/schema.h"
 #include "store/upkeep.h"
 
@@ -16,7 +17,7 @@ enum {
 static bool keep_house(struct ctx *cx, void *argument)
 {
     (void)argument;
-    return store_tick_mark(cx) && store_prune(cx);
+    return store_tick_mark(cx) && store_prune(cx) && store_pauses_expire(cx);
 }
 
 bool tick_run(struct ctx *cx)

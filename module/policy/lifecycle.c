@@ -36,6 +36,11 @@ bool policy_may_move(enum state from, enum state to)
     return (moves[from] & IN(to)) != 0;
 }
 
+bool policy_may_apply(const struct change *change, enum state to)
+{
+    return change->kind == KIND_PROPOSAL && change->state == STATE_NEEDS_YES && to == STATE_LIVE;
+}
+
 unsigned policy_move_event(enum state from, enum state to)
 {
     /* Every window is a new one, and someone should hear of it. */

@@ -12,6 +12,8 @@
 #define REFUSED (IN(STATE_STOPPED) | IN(STATE_DECLINED))
 
 bool policy_may_move(enum state from, enum state to);
+/* The one move besides those: a proposal is live the moment it is approved. */
+bool policy_may_apply(const struct change *change, enum state to);
 /* The event, as EMIT(…), that this move causes by itself; 0 if it stays in one lifecycle. */
 unsigned policy_move_event(enum state from, enum state to);
 

@@ -1,5 +1,6 @@
 libslipway_a_SOURCES += module/policy/rights.c module/policy/rights.h
 libslipway_a_SOURCES += module/policy/notes.c module/policy/notes.h
+libslipway_a_SOURCES += module/policy/never_touch.c module/policy/never_touch.h
 libslipway_a_SOURCES += module/policy/notes_avoid.c module/policy/notes_avoid.h
 libslipway_a_SOURCES += module/policy/notes_clauses.c module/policy/notes_clauses.h
 libslipway_a_SOURCES += module/policy/notes_loosening.c module/policy/notes_loosening.h

@@ -29,6 +29,8 @@ const char *policy_needs_person(const struct change *change, int64_t now)
     /* While the claim that it lost to stands, the stop changes nothing. */
     if (change_has(change, FLAG_STOP_LOST) && change->state != STATE_CLAIMED)
         return "someone tried to stop it";
+    if (change->paused_until > now)
+        return "its playbook is paused";
     if (change->caution_until > now)
         return "a person refused or undid a change to the same passage within the last 30 days";
     return NULL;
@@ -52,6 +54,15 @@ const char *policy_bars_window(const struct change *change, const struct workspa
     if (change->unjudged_rules > 0)
         return "a voice rule has no never-say phrases and no judge to check it";
     return NULL;
+}
+
+bool policy_only_check_bars_window(const struct change *change, const struct workspace *workspace,
+                                   int64_t now)
+{
+    struct change passing = *change;
+
+    passing.check = CHECK_PASS;
+    return change->check != CHECK_PASS && !policy_bars_window(&passing, workspace, now);
 }
 
 enum state policy_place(const struct change *change, const struct workspace *workspace, int64_t now)

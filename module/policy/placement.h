@@ -11,6 +11,9 @@ const char *policy_needs_person(const struct change *change, int64_t now);
 const char *policy_bars_window(const struct change *change, const struct workspace *workspace,
                                int64_t now);
 
+bool policy_only_check_bars_window(const struct change *change, const struct workspace *workspace,
+                                   int64_t now);
+
 /* Where a new draft goes: back to the agent, to wait for a yes, or into a window. */
 enum state policy_place(const struct change *change, const struct workspace *workspace,
                         int64_t now);

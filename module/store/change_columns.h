@@ -44,7 +44,9 @@
     X(undo_url, undo_url, text) \
     X(filer_id, filer_id, integer) \
     X(created_at, created_at, integer) \
-    X(updated_at, updated_at, integer)
+    X(updated_at, updated_at, integer) \
+    X(unjudged_rule, unjudged_rule, text) \
+    X(paused_until, paused_until, optional)
 
 /* What only deciding and shipping need. */
 #define WORKING_COLUMNS(X) \

@@ -193,6 +193,17 @@ bool store_change_postpone(struct ctx *cx, struct change_key key, int64_t until)
                   ARGS(arg_integer(until), arg_integer(key.workspace_id), arg_integer(key.number)));
 }
 
+bool store_changes_forgo_windows(struct ctx *cx, int64_t workspace_id, enum lane lane)
+{
+    return db_run(cx,
+                  "UPDATE slipway_changes FORCE INDEX (by_lifecycle)"
+                  " SET flags = flags - ?, saves = saves + 1"
+                  " WHERE workspace_id = ? AND lifecycle = ? AND lane = ? AND flags & ? <> 0",
+                  ARGS(arg_integer(FLAG_WINDOW_OWED), arg_integer(workspace_id),
+                       arg_integer(LIFECYCLE_DRAFTED), arg_integer(lane),
+                       arg_integer(FLAG_WINDOW_OWED)));
+}
+
 bool store_changes_on_window(struct ctx *cx, int64_t workspace_id, enum lane lane,
                              struct change_keys *keys)
 {

@@ -371,3 +371,29 @@ struct phrase_matches phrases_find(struct arena *arena, const struct phrases *ph
     qsort(matches, count, sizeof *matches, compare_matches);
     return (struct phrase_matches){ matches, count };
 }
+
+void phrases_count(struct arena *arena, const struct phrases *phrases, const char *visible,
+                   size_t *counts)
+{
+    size_t *visits = arena_alloc(arena, phrases->state_count, sizeof *visits);
+    uint32_t state = ROOT;
+
+    for (const char *at = text_fold(arena, visible); *at;) {
+        at += state == ROOT && *at == ' ';
+        state = advance(phrases, state, take_token(&at));
+        visits[state]++;
+    }
+    /* A state's fallback was added before it, so this passes each visit on to every suffix. */
+    for (size_t i = phrases->state_count - 1; i > ROOT; i--) {
+        visits[phrases->states[i].fallback] += visits[i];
+        for (uint32_t j = phrases->states[i].last_entry; j > 0;
+             j = phrases->entries[j - 1].previous)
+            counts[phrases->entries[j - 1].index] += visits[i];
+    }
+    for (uint32_t i = phrases->last_dashes; i > 0; i = phrases->entries[i - 1].previous) {
+        const struct entry *entry = &phrases->entries[i - 1];
+
+        for (const char *at = visible; (at = strstr(at, entry->dashes)); at++)
+            counts[entry->index]++;
+    }
+}

@@ -45,4 +45,8 @@ struct phrase_matches {
 struct phrase_matches phrases_find(struct arena *arena, const struct phrases *phrases,
                                    const char *visible);
 
+/* Adds to `counts`, at each phrase's index, how many times `visible` has it. */
+void phrases_count(struct arena *arena, const struct phrases *phrases, const char *visible,
+                   size_t *counts);
+
 #endif

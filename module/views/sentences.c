@@ -4,6 +4,7 @@
 #include "base/url.h"
 #include "policy/lifecycle.h"
 #include "policy/placement.h"
+#include "views/brand_book.h"
 
 static const char *const standings[STATE_COUNT] = {
     [STATE_PLANNED] = "Waiting for an agent to write a draft.",
@@ -37,7 +38,12 @@ static const char *standing(struct ctx *cx, const struct workspace *workspace,
 
     if (needs_person)
         return arena_format(cx->arena, "Needs a person's yes, because %s.", needs_person);
-    if (change->state == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED)
+    if (change->state == STATE_NEEDS_YES && change->unjudged_rule && change->risk == RISK_SAFE &&
+        workspace_level(workspace, change_lane(change)) == LEVEL_WINDOW)
+        return one_after_another(
+            cx, standings[STATE_NEEDS_YES],
+            unjudged_sentence(cx->arena, change->unjudged_rule, change->unjudged_rules));
+    if (change->state == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED && !change->reason)
         return "The draft uses a never-say phrase. Waiting for the agent to write it again.";
     if (change->state == STATE_QUEUED && workspace->hold)
         return "Approved, and waiting for the workspace's hold to be cleared.";
@@ -82,6 +88,8 @@ const char *change_manual_undo(struct ctx *cx, const struct change *change)
 
 static const char *why_not_reversible(struct ctx *cx, const struct change *change)
 {
+    if (change->kind == KIND_PROPOSAL)
+        return "A proposal is not undone: edit the brand book instead.";
     if (change_is_reversible(change))
         return "A person put this live, so Slipway cannot undo it.";
     if (change->spend_amount)

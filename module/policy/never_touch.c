@@ -1,0 +1,124 @@
+#include "policy/never_touch.h"
+
+#include "base/buffer.h"
+#include "base/strings.h"
+#include "base/url.h"
+
+/* Site generators serve what lies under these from the site's root. */
+static const char *const content_roots[] = { "content", "src",    "pages", "_pages", "docs",
+                                             "public",  "static", "site",  NULL };
+static const char *const index_names[] = { "index", "_index", NULL };
+
+/* What url_address makes of a path, with its leading slash. NULL if `query` is malformed. */
+static const char *normal_path(struct arena *arena, const char *path, const char *query)
+{
+    const char *url = arena_format(arena, "http://h/%s%s", url_encode(arena, path), query);
+    const char *rest = url_is_valid(arena, url) ? url_address(arena, url) + strlen("h") : NULL;
+
+    return !rest || *rest == '/' ? rest : arena_format(arena, "/%s", rest);
+}
+
+const char *never_touch_normalise(struct arena *arena, const char *pattern)
+{
+    size_t length = strcspn(pattern, "?#");
+
+    if (strpbrk(pattern, "\r\n"))
+        return NULL;
+    if (strstr(pattern, "://"))
+        return url_is_valid(arena, pattern) ? url_address(arena, pattern) : NULL;
+    return normal_path(arena, url_decode(arena, arena_copy_n(arena, pattern, length)),
+                       pattern + length);
+}
+
+static void add_name(struct buffer *names, const char *name)
+{
+    buffer_add(names, (const void *)&name, sizeof name);
+}
+
+static const char *const *end_names(struct buffer *names)
+{
+    add_name(names, NULL);
+    return (const char *const *)(void *)names->data;
+}
+
+/* /pricing.html and /pricing/index.md are both /pricing. */
+static void add_page_names(struct buffer *names, const char *name)
+{
+    char *page = arena_copy(names->arena, name);
+    char *slash = strrchr(page, '/');
+    char *dot = slash ? strrchr(slash, '.') : NULL;
+
+    add_name(names, name);
+    if (!dot)
+        return;
+    *dot = '\0';
+    if (string_index(index_names, slash + 1) >= 0)
+        slash[slash == page] = '\0';
+    add_name(names, page);
+}
+
+const char *const *never_touch_url_names(struct arena *arena, const char *url)
+{
+    struct buffer names = { .arena = arena };
+    const char *address = url_address(arena, url);
+    const char *query = address + strcspn(address, "?");
+    const char *page = arena_copy_n(arena, address, (size_t)(query - address));
+    const char *slash = strchr(page, '/');
+    const char *path = slash ? slash : "/";
+
+    add_page_names(&names, page);
+    add_page_names(&names, path);
+    if (*query) {
+        add_name(&names, address);
+        add_name(&names, arena_format(arena, "%s%s", path, query));
+    }
+    return end_names(&names);
+}
+
+const char *const *never_touch_file_names(struct arena *arena, const char *path)
+{
+    struct buffer names = { .arena = arena };
+
+    for (const char *rest = normal_path(arena, path, ""); rest;) {
+        const char *folder = arena_copy_n(arena, rest + 1, strcspn(rest + 1, "/"));
+
+        add_page_names(&names, rest);
+        if (string_index(content_roots, folder) < 0)
+            break;
+        /* Normalising took index.html off the end. */
+        rest = strchr(rest + 1, '/') ? strchr(rest + 1, '/') : "/";
+    }
+    return end_names(&names);
+}
+
+static bool glob_matches(const char *pattern, const char *name)
+{
+    const char *after_star = NULL;
+    const char *resume = NULL;
+
+    while (*name) {
+        if (*pattern == '*') {
+            after_star = ++pattern;
+            resume = name;
+        } else if (*pattern == *name) {
+            pattern++;
+            name++;
+        } else if (after_star) {
+            pattern = after_star;
+            name = ++resume;
+        } else {
+            return false;
+        }
+    }
+    /* A folder's own page counts as being in it. */
+    pattern += string_starts_with(pattern, "/*");
+    return pattern[strspn(pattern, "*")] == '\0';
+}
+
+bool never_touch_matches(const char *normalised, const char *const *names)
+{
+    for (; *names; names++)
+        if (glob_matches(normalised, *names))
+            return true;
+    return false;
+}

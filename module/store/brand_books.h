@@ -1,0 +1,37 @@
+/* A workspace's brand book, proposals to change it, and the judge's verdicts under it. */
+#ifndef SLIPWAY_STORE_BRAND_BOOKS_H
+#define SLIPWAY_STORE_BRAND_BOOKS_H
+
+#include "model/brand_book.h"
+#include "model/workspace.h"
+
+enum book_extent {
+    BOOK_RULES,   /* no pauses */
+    BOOK_CURRENT, /* with the pauses that are recorded as active */
+    BOOK_HISTORY, /* with deleted rules, and every pause */
+};
+
+bool store_book(struct ctx *cx, int64_t workspace_id, enum book_extent extent,
+                struct brand_book *book);
+/* Stores the profile and never_touch as the next version, and gives the workspace a new stamp. */
+bool store_book_save(struct ctx *cx, struct workspace *workspace, struct brand_book *book);
+/* Adds or replaces it. A deleted rule is forgotten, unless it was learned. */
+bool store_rule_save(struct ctx *cx, int64_t workspace_id, const struct rule *rule);
+
+bool store_proposal_add(struct ctx *cx, int64_t workspace_id, int64_t change_number,
+                        const char *patch);
+bool store_proposal(struct ctx *cx, int64_t workspace_id, int64_t change_number,
+                    const char **patch);
+
+struct judgement {
+    int64_t change_number;
+    struct digest question;
+    const char *findings; /* a JSON array; NULL for a pass */
+};
+
+/* Looks for the answer to that question about that change, and fills in its findings. */
+bool store_judgement(struct ctx *cx, int64_t workspace_id, struct judgement *judgement,
+                     bool *found);
+bool store_judgement_save(struct ctx *cx, int64_t workspace_id, const struct judgement *judgement);
+
+#endif
