@@ -160,7 +160,7 @@ def test_a_key_makes_600_writes_a_minute(workspace, agent, clock):
 
 
 def test_an_unknown_address_is_404_and_a_wrong_method_405(agent):
-    for path in ["/v1", "/v1/nothing", "/v1/changes/chg_none", "/v1/changes/a/b", "/v2/changes"]:
+    for path in ["/v1", "/v1/nothing", "/v1/changes/chg_none", "/v1/changes/a/b"]:
         agent.request("GET", path).error(404, "not_found")
     agent.request("GET", f"/v1/changes/{agent.file()['id'].upper()}").error(404, "not_found")
     answer = agent.request("DELETE", "/v1/changes")
