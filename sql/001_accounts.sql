@@ -5,6 +5,7 @@ CREATE TABLE slipway_workspaces (
   id BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY,
   -- Every write transaction changes this first, which lines them up, also across a cluster.
   writes BIGINT NOT NULL DEFAULT 0,
+  last_event BIGINT NOT NULL DEFAULT 0,
   slug VARBINARY(63) NOT NULL,
   name VARCHAR(200) NOT NULL,
   time_zone VARBINARY(64) NOT NULL,

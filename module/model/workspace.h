@@ -89,8 +89,14 @@ struct session {
     struct actor actor;
     enum door door;
 
+    int64_t next_write; /* what the workspace's counter becomes if the next write is ours; or 0 */
+
     /* Known once the workspace is locked. */
+    int64_t this_write;      /* what the counter did become */
+    int64_t minute_began_at; /* a key's writes, counting this one, since then */
+    int64_t minute_writes;
     int64_t last_event;      /* the newest event's seq */
+    int64_t stored_event;    /* what the workspace's row says that is */
     int64_t growing_set;     /* the number of this week's set, or 0 */
     const char *set_in_hand; /* a set whose members are being moved together */
 };

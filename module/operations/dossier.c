@@ -8,7 +8,7 @@
 
 bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *session, const char *id)
 {
-    *dossier = (struct dossier){ .cx = cx, .session = session };
+    *dossier = (struct dossier){ .cx = cx, .session = session, .next_write = session->next_write };
     if (!store_change_by_id(cx, session->workspace.id, id, &dossier->change, &dossier->version))
         return false;
     dossier->open_on = change_open_on(&dossier->change);
@@ -18,7 +18,7 @@ bool dossier_open(struct dossier *dossier, struct ctx *cx, struct session *sessi
 bool dossier_open_number(struct dossier *dossier, struct ctx *cx, struct session *session,
                          int64_t number)
 {
-    *dossier = (struct dossier){ .cx = cx, .session = session };
+    *dossier = (struct dossier){ .cx = cx, .session = session, .next_write = session->next_write };
     if (!store_change_by_number(cx, session->workspace.id, number, &dossier->change,
                                 &dossier->version))
         return false;
@@ -29,11 +29,14 @@ bool dossier_open_number(struct dossier *dossier, struct ctx *cx, struct session
 bool dossier_confirm(struct dossier *dossier)
 {
     struct ctx *cx = dossier->cx;
-    bool is_current = true;
+    /* If nobody at all has written in the workspace since, there is no need to ask. */
+    bool is_current =
+        dossier->change.number == 0 ||
+        (dossier->next_write != 0 && dossier->next_write == dossier->session->this_write);
 
     if (dossier->is_assessed && dossier->book_stamp != dossier->session->workspace.book_stamp)
         return fail(cx, E_RERUN, "The brand book keeps changing. Try again shortly.");
-    if (dossier->change.number != 0 &&
+    if (!is_current &&
         !store_change_is_current(cx, dossier->session->workspace.id, &dossier->change, &is_current))
         return false;
     return is_current || fail(cx, E_RERUN, "This change keeps changing. Try again shortly.");

@@ -9,6 +9,7 @@ struct dossier {
     struct session *session; /* whoever is acting on it */
     struct change change;
     struct version version;
+    int64_t next_write; /* the session's, when it was opened */
     /* What the next save or move must store besides the change's row. */
     bool version_is_new;
     bool findings_are_new;

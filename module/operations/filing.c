@@ -184,6 +184,9 @@ static bool file_change(struct call *call, const void *input)
                          .run_id = in->run_id,
                          .filer_id = session->actor.id,
                          .created_at = cx->now };
+    /* Filed, drafted, and at L3 most likely shipping. */
+    call->events_expected =
+        !in->draft ? 1 : 2 + !policy_bars_window(&dossier.change, &session->workspace, cx->now);
     if (!take_evidence(&dossier, in->evidence) || !take_spend(&dossier, in->spend) ||
         !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
         !call_lock(call) || !dossier_confirm(&dossier) || !check_connection(&dossier) ||

@@ -100,17 +100,19 @@ static bool keep_answer(struct call *call)
            store_replay_add(cx, &replay, cx->now + DAY);
 }
 
-static bool count_write(struct call *call)
+static bool is_limited(const struct call *call)
+{
+    return call->cx->config->writes_per_minute > 0 &&
+           actor_type(&call->session.actor) == ACTOR_ASSISTANT;
+}
+
+static bool is_within_limit(struct call *call)
 {
     struct ctx *cx = call->cx;
     int64_t limit = cx->config->writes_per_minute;
-    int64_t wait;
+    int64_t wait = call->session.minute_began_at + MINUTE - cx->now;
 
-    if (limit == 0 || actor_type(&call->session.actor) != ACTOR_ASSISTANT)
-        return true;
-    if (!store_write_count(cx, call->session.actor.id, limit, &wait))
-        return false;
-    if (wait == 0)
+    if (!is_limited(call) || call->session.minute_writes <= limit)
         return true;
     error_record(cx, E_RATE_LIMITED, NULL,
                  "This key has reached its limit of %" PRId64 " writes a minute. Try again in "
@@ -128,8 +130,10 @@ bool call_lock(struct call *call)
     /* The companion making a workspace has none to lock yet. */
     if (call->session.workspace.id == 0)
         return db_begin(call->cx);
-    return store_session_lock(call->cx, &call->session) && call_require(call, right) &&
-           is_first_request(call) && count_write(call);
+    return (is_limited(call)
+                ? store_session_lock_counting(call->cx, &call->session, call->events_expected)
+                : store_session_lock(call->cx, &call->session)) &&
+           call_require(call, right) && is_first_request(call) && is_within_limit(call);
 }
 
 struct attempt {
@@ -147,7 +151,10 @@ static bool attempt_run(struct ctx *cx, void *argument)
     call->status = operation->status ? operation->status : STATUS_OK;
     call->refusal = (struct error){ 0 };
     call->locked = false;
-    return is_first_request(call) && operation->run(call, attempt->input) && keep_answer(call);
+    call->events_expected = 0;
+    return is_first_request(call) && operation->run(call, attempt->input) &&
+           (call->events_expected == 0 || store_events_issued(cx, &call->session)) &&
+           keep_answer(call);
 }
 
 static bool admit(struct call *call)

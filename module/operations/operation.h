@@ -25,6 +25,9 @@ struct call {
 
     /* An operation that must store something and still refuse puts its error here. */
     struct error refusal;
+    /* One that knows how many events it will cause saves a statement by saying so before it locks.
+     */
+    int64_t events_expected;
     const struct operation *operation;
     struct caller caller;
     bool locked;

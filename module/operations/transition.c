@@ -7,6 +7,7 @@
 #include "policy/sets.h"
 #include "store/changes.h"
 #include "store/history.h"
+#include "store/sessions.h"
 #include "store/targets.h"
 #include "views/history.h"
 
@@ -98,7 +99,8 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
         change->timeline = view_timeline_with(cx->arena, change->timeline, &entry);
     if (change->timeline && strlen(change->timeline) > LARGEST_KEPT_TIMELINE)
         change->timeline = NULL;
-    return store_history_add(cx, session->workspace.id, change, &entry) &&
+    return (session->last_event <= session->stored_event || store_events_issued(cx, session)) &&
+           store_history_add(cx, session->workspace.id, change, &entry) &&
            store_dossier(dossier, is_new);
 }
 

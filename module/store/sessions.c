@@ -2,10 +2,25 @@
 
 #include "base/clock.h"
 
+/* What a write needs to know besides the workspace and the actor. */
+#define WRITING_COLUMNS \
+    ", w.writes + 1, a.minute_began_at, a.minute_writes, IF(w.week_ends_at > ?, w.week_set, 0)," \
+    " w.last_event"
+#define WRITING_COLS(session) \
+    col_integer(&(session)->next_write), col_integer(&(session)->minute_began_at), \
+        col_integer(&(session)->minute_writes), col_integer(&(session)->growing_set), \
+        col_integer(&(session)->last_event)
+
+/* A minute that begins far in the future is left from a clock that was wrong. */
+#define EARLIEST_MINUTE(cx) ((cx)->now - MINUTE + 1)
+#define LATEST_MINUTE(cx) ((cx)->now + MINUTE)
+
 bool store_caller(struct ctx *cx, struct caller *caller)
 {
-    return db_row(cx, &caller->found, "SELECT " CALLER_COLUMNS FROM_CALLER WHERE_CALLER,
-                  ARGS(CALLER_ARGS(cx, caller)), COLS(CALLER_COLS(caller->session)));
+    return db_row(cx, &caller->found,
+                  "SELECT " CALLER_COLUMNS WRITING_COLUMNS FROM_CALLER WHERE_CALLER,
+                  ARGS(arg_integer(cx->now), CALLER_ARGS(cx, caller)),
+                  COLS(CALLER_COLS(caller->session), WRITING_COLS(caller->session)));
 }
 
 bool store_session_read(struct ctx *cx, struct session *session)
@@ -15,20 +30,15 @@ bool store_session_read(struct ctx *cx, struct session *session)
     int64_t actor_id;
     bool found;
 
-    session->set_in_hand = NULL;
-    if (!db_row(
-            cx, &found,
-            "SELECT " WORKSPACE_COLUMNS ", a.id, a.role, a.scopes,"
-            " IF(w.week_ends_at > ?, w.week_set, 0),"
-            " (SELECT MAX(last_event) FROM slipway_history WHERE workspace_id = ?)"
-            " FROM slipway_installation i JOIN slipway_workspaces w USE INDEX (PRIMARY) ON w.id = ?"
-            " LEFT JOIN slipway_actors a USE INDEX (PRIMARY) ON a.id = ? AND a.workspace_id = "
-            "w.id" WHERE_CALLER,
-            ARGS(arg_integer(cx->now), arg_integer(workspace->id), arg_integer(workspace->id),
-                 arg_integer(actor->id)),
-            COLS(WORKSPACE_COLS(workspace), col_integer(&actor_id), col_integer(&actor->role),
-                 col_integer(&actor->scopes), col_integer(&session->growing_set),
-                 col_integer(&session->last_event))))
+    if (!db_row(cx, &found,
+                "SELECT " WORKSPACE_COLUMNS ", a.id, a.role, a.scopes" WRITING_COLUMNS
+                " FROM slipway_installation i"
+                " JOIN slipway_workspaces w USE INDEX (PRIMARY) ON w.id = ?"
+                " LEFT JOIN slipway_actors a USE INDEX (PRIMARY)"
+                " ON a.id = ? AND a.workspace_id = w.id" WHERE_CALLER,
+                ARGS(arg_integer(cx->now), arg_integer(workspace->id), arg_integer(actor->id)),
+                COLS(WORKSPACE_COLS(workspace), col_integer(&actor_id), col_integer(&actor->role),
+                     col_integer(&actor->scopes), WRITING_COLS(session))))
         return false;
     if (!found)
         return store_schema_check(cx) && fail(cx, E_NOT_FOUND, "There is no such workspace.");
@@ -36,35 +46,70 @@ bool store_session_read(struct ctx *cx, struct session *session)
            fail(cx, E_UNAUTHORIZED, "This key or sign-in has just been revoked.");
 }
 
-bool store_session_lock(struct ctx *cx, struct session *session)
+/* The lock's statement gives the counter's new value. If that is the one expected, nobody has
+ * written since the session was read, so it need not be read again. */
+static bool refresh(struct ctx *cx, struct session *session, bool *was_current)
 {
-    return db_begin(cx) &&
-           db_run(cx, "UPDATE slipway_workspaces SET writes = writes + 1 WHERE id = ?",
-                  ARGS(arg_integer(session->workspace.id))) &&
-           store_session_read(cx, session);
+    bool refreshed;
+
+    session->this_write = db_inserted_id(cx);
+    *was_current = session->this_write != 0 && session->this_write == session->next_write;
+    refreshed = *was_current || store_session_read(cx, session);
+    /* The transaction may alter the session and then roll back. */
+    session->next_write = 0;
+    session->set_in_hand = NULL;
+    session->stored_event = session->last_event;
+    return refreshed;
 }
 
-bool store_write_count(struct ctx *cx, int64_t actor_id, int64_t limit, int64_t *wait)
+bool store_session_lock(struct ctx *cx, struct session *session)
 {
-    int64_t earliest = cx->now - MINUTE + 1;
-    int64_t began_at;
+    bool was_current;
 
-    /* A minute that begins far in the future is left from a clock that was wrong. */
-    if (!db_run(cx,
-                "UPDATE slipway_actors"
-                " SET minute_writes = IF(minute_began_at BETWEEN ? AND ?, minute_writes + 1, 1),"
-                " minute_began_at = IF(minute_writes = 1, ?, minute_began_at)"
-                " WHERE id = ? AND (minute_writes < ? OR minute_began_at NOT BETWEEN ? AND ?)",
-                ARGS(arg_integer(earliest), arg_integer(cx->now + MINUTE), arg_integer(cx->now),
-                     arg_integer(actor_id), arg_integer(limit), arg_integer(earliest),
-                     arg_integer(cx->now + MINUTE))))
+    return db_begin(cx) &&
+           db_run(cx,
+                  "UPDATE slipway_workspaces SET writes = LAST_INSERT_ID(writes + 1) WHERE id = ?",
+                  ARGS(arg_integer(session->workspace.id))) &&
+           refresh(cx, session, &was_current);
+}
+
+bool store_session_lock_counting(struct ctx *cx, struct session *session, int64_t events)
+{
+    bool was_current;
+
+    if (!db_begin(cx) ||
+        !db_run(cx,
+                "UPDATE slipway_workspaces w USE INDEX (PRIMARY)"
+                " STRAIGHT_JOIN slipway_actors a USE INDEX (PRIMARY)"
+                " SET w.writes = LAST_INSERT_ID(w.writes + 1), w.last_event = w.last_event + ?,"
+                " a.minute_writes = IF(a.minute_began_at BETWEEN ? AND ?, a.minute_writes + 1, 1),"
+                " a.minute_began_at = IF(a.minute_began_at BETWEEN ? AND ?, a.minute_began_at, ?)"
+                " WHERE w.id = ? AND a.id = ?",
+                ARGS(arg_integer(events), arg_integer(EARLIEST_MINUTE(cx)),
+                     arg_integer(LATEST_MINUTE(cx)), arg_integer(EARLIEST_MINUTE(cx)),
+                     arg_integer(LATEST_MINUTE(cx)), arg_integer(cx->now),
+                     arg_integer(session->workspace.id), arg_integer(session->actor.id))) ||
+        !refresh(cx, session, &was_current))
         return false;
-    *wait = 0;
-    if (db_matched(cx) > 0)
+    if (!was_current) {
+        session->last_event -= events;
         return true;
-    if (!db_row(cx, NULL, "SELECT minute_began_at FROM slipway_actors WHERE id = ?",
-                ARGS(arg_integer(actor_id)), COLS(col_integer(&began_at))))
-        return false;
-    *wait = began_at + MINUTE - cx->now;
+    }
+    session->stored_event += events;
+    session->minute_writes++;
+    if (session->minute_began_at < EARLIEST_MINUTE(cx) ||
+        session->minute_began_at > LATEST_MINUTE(cx)) {
+        session->minute_began_at = cx->now;
+        session->minute_writes = 1;
+    }
     return true;
+}
+
+bool store_events_issued(struct ctx *cx, struct session *session)
+{
+    if (session->stored_event == session->last_event)
+        return true;
+    session->stored_event = session->last_event;
+    return db_run(cx, "UPDATE slipway_workspaces SET last_event = ? WHERE id = ?",
+                  ARGS(arg_integer(session->last_event), arg_integer(session->workspace.id)));
 }

@@ -49,11 +49,15 @@ bool store_caller(struct ctx *cx, struct caller *caller);
 /* Reads the workspace for a session that has only its id. */
 bool store_session_read(struct ctx *cx, struct session *session);
 
-/* Begins a transaction, takes the workspace's lock, and reads the session again. Fails if the
+/* Begins a transaction, takes the workspace's lock, and brings the session up to date. Fails if the
  * actor has been removed or the schema is not ours. Call it under db_attempt. */
 bool store_session_lock(struct ctx *cx, struct session *session);
 
-/* Counts a write against a key's minute. `wait` is 0, or the seconds until it may write again. */
-bool store_write_count(struct ctx *cx, int64_t actor_id, int64_t limit, int64_t *wait);
+/* The same for a key, counting the write in its minute. It also takes the seqs of `events` events
+ * in advance, so the transaction must end with store_events_issued. */
+bool store_session_lock_counting(struct ctx *cx, struct session *session, int64_t events);
+
+/* Stores the session's last_event, unless the workspace has that already. */
+bool store_events_issued(struct ctx *cx, struct session *session);
 
 #endif

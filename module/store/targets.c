@@ -25,14 +25,16 @@ bool store_target_survey(struct ctx *cx, int64_t workspace_id, const struct targ
         return false;
     if (survey->is_known)
         return true;
-    if (!db_row(cx, NULL,
-                "SELECT (SELECT item_key FROM slipway_addresses"
-                " WHERE workspace_id = ? AND address_key = ?),"
-                " EXISTS (SELECT 1 FROM slipway_changes FORCE INDEX (by_target)"
-                " WHERE workspace_id = ? AND target_key = ?)",
-                ARGS(arg_integer(workspace_id), arg_digest(url_key), arg_integer(workspace_id),
-                     arg_digest(url_key)),
-                COLS(col_digest(&item_key), col_integer(&survey->may_have_open))))
+    if (!db_row(
+            cx, NULL,
+            "SELECT known.item_key, c.number IS NOT NULL FROM slipway_installation i"
+            " LEFT JOIN slipway_addresses known ON known.workspace_id = ? AND known.address_key = ?"
+            " LEFT JOIN slipway_changes c FORCE INDEX (by_target) ON c.workspace_id = ? AND "
+            "c.target_key = ?"
+            " WHERE i.id = 1 LIMIT 1",
+            ARGS(arg_integer(workspace_id), arg_digest(url_key), arg_integer(workspace_id),
+                 arg_digest(url_key)),
+            COLS(col_digest(&item_key), col_integer(&survey->may_have_open))))
         return false;
     survey->is_known = digest_is_set(item_key);
     survey->key = survey->is_known ? item_key : url_key;
