@@ -8,8 +8,10 @@ import pytest
 TABLE = (Path(__file__).resolve().parents[2] / "module/doors/routes.c").read_text()
 ROUTES = re.findall(r'\{\s*"([A-Z]+)",\s*"(/[^"]*)"', TABLE)
 PUBLIC = {"/healthz", "/v1/openapi.json", "/v1/sign-in", "/v1/passwords"}
-# Names that every workspace has for itself.
-NOT_IDS = {"lane"}
+# These write to the caller's own workspace, whoever else uses the name.
+BY_OWN_NAME = {"PUT /v1/autonomy/{lane}", "PUT /v1/playbooks/{slug}"}
+PLAYBOOK = {"name": "Private", "body": "Our own way."}
+NOTE = {"note": 'Never say "synergy".'}
 DECLINE = {"action": "decline", "reason": "wrong"}
 # A valid body for each route that takes an id and needs one.
 BODIES = {
@@ -25,7 +27,15 @@ BODIES = {
 @pytest.fixture
 def ids(agent, owner, wordpress):
     """One of everything that a route can name, by the name of its placeholder."""
+    owner.put("/v1/playbooks/private-way", PLAYBOOK)
+    run = agent.post("/v1/runs", {"playbook": "private-way"})
+    for _ in range(3):
+        owner.act(agent.file(run_id=run["id"]), "decline", reason="wrong")
     return {
+        "slug": "private-way",
+        "run_id": run["id"],
+        "id": owner.post("/v1/learned-rules", NOTE)["id"],
+        "pause_id": owner.get("/v1/learned-rules")["suppressions"][0]["id"],
         "change_id": agent.file()["id"],
         "connection_id": wordpress.connection["id"],
         "key_id": owner.get("/v1/keys")["data"][0]["id"],
@@ -47,18 +57,23 @@ def everything(actor):
 def test_every_route_answers_another_workspaces_id_as_an_unknown_one(ids, owner, stranger):
     assert len(ROUTES) == TABLE.count("&op_")
     before = everything(owner)
-    unknown = {name: value[:-4] + "0000" for name, value in ids.items()}
     for method, pattern in ROUTES:
-        names = set(re.findall(r"\{(\w+)\}", pattern)) - NOT_IDS
+        names = set(re.findall(r"\{(\w+)\}", pattern))
+        if not names or f"{method} {pattern}" in BY_OWN_NAME:
+            continue
         assert names <= set(ids), f"add what {pattern} names to the ids fixture"
-        if names:
-            body = BODIES.get(f"{method} {pattern}")
-            theirs = stranger.request(method, pattern.format(**ids), body)
+        body = BODIES.get(f"{method} {pattern}")
+        for known in [ids, {**ids, "id": ids["pause_id"]}]:
+            unknown = {name: value[:-4] + "0000" for name, value in known.items()}
+            theirs = stranger.request(method, pattern.format(**known), body)
             nobodys = stranger.request(method, pattern.format(**unknown), body)
-            assert theirs.error(404, "not_found") == nobodys.error(404, "not_found")
-    assert everything(owner) == before
+            theirs.error(404, "not_found")
+            assert theirs.text.replace(known["slug"], unknown["slug"]) == nobodys.text
     seen = "".join(everything(stranger).values())
     assert [value for value in ids.values() if value in seen] == []
+    stranger.put(f"/v1/playbooks/{ids['slug']}", {"name": "Taken", "body": "Over."})
+    stranger.put("/v1/autonomy/own_site", {"level": "L0"})
+    assert everything(owner) == before
 
 
 def test_another_workspaces_id_in_a_body_is_unknown_too(ids, agent, stranger, wordpress):
@@ -66,6 +81,9 @@ def test_another_workspaces_id_in_a_body_is_unknown_too(ids, agent, stranger, wo
     snapshot = agent.get("/v1/pages", url=page.url)["snapshot_id"]
     for answer in [
         stranger.request("POST", "/v1/actions", {**DECLINE, "change_id": ids["change_id"]}),
+        stranger.request("POST", "/v1/learned-rules", {**NOTE, "change_id": ids["change_id"]}),
+        stranger.request("POST", "/v1/runs", {"playbook": ids["slug"]}),
+        stranger.try_file(run_id=ids["run_id"]),
         stranger.try_file(connection_id=ids["connection_id"]),
         stranger.try_file(target={"url": page.url}, before=None, snapshot_id=snapshot),
     ]:
