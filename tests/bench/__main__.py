@@ -11,10 +11,11 @@ from pathlib import Path
 from statistics import median
 
 from bench.inputs import Inputs
-from bench.load import CONNECTIONS, Sample
-from bench.rows import ROWS, Sides
+from bench.load import CONNECTIONS, Sample, Sides
+from bench.rows import ROWS
 from bench.stage import WORKERS, Stage
 from sandbox.home import Home, Process, SandboxError, exit_on_signals
+from tools import Unavailable
 
 WARM_UP_SECONDS = 1
 
@@ -60,11 +61,12 @@ def print_line(*cells: str) -> None:
 def report(row: str, samples: dict[str, list[Sample]]) -> None:
     ours = next(iter(samples.values()))
     for name, side in samples.items():
+        rates = [sample.per_second for sample in side]
         ratios = [a.per_second / b.per_second for a, b in zip(ours, side, strict=True)]
         print_line(
             row,
             name,
-            spread([sample.per_second for sample in side], 0),
+            spread(rates, 0 if min(rates) >= 10 else 2),
             f"{median(sample.p99_ms for sample in side):.1f}",
             "" if side is ours else spread(ratios, 2),
         )
@@ -107,7 +109,7 @@ def main() -> None:
         scratch = tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.programs.parent)
         with scratch as folder, Home(Path(folder)) as home:
             bench(home, arguments)
-    except SandboxError as error:
+    except (SandboxError, Unavailable) as error:
         sys.exit(f"dev bench: {error}")
 
 

@@ -12,6 +12,7 @@ ALPHABETS = [
     "あいうえおかきくけこさしすせそ日本語店時間営業案内",
 ]
 WORDS_PER_ALPHABET = 2000
+DISTINCT_FILINGS = 2000
 DECORATIONS = ["{}"] * 6 + ['"{}"', "**{}**", "{} 😀", "[{}](https://example.com/more)"]
 # A median of about 1.5 KB, and one draft in a hundred over 8 KB.
 DRAFT_BYTES_LOG_MEAN = 7.3
@@ -21,7 +22,7 @@ DRAFT_BYTES_LOG_DEVIATION = 0.75
 class Inputs:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
-        self._vocabularies = [
+        self.vocabularies = [
             [self._word(alphabet) for _ in range(WORDS_PER_ALPHABET)] for alphabet in ALPHABETS
         ]
 
@@ -34,7 +35,7 @@ class Inputs:
 
     def prose(self, size: int, vocabulary: list[str] | None = None) -> str:
         """Markdown of at least `size` bytes."""
-        vocabulary = vocabulary or self.random.choice(self._vocabularies)
+        vocabulary = vocabulary or self.random.choice(self.vocabularies)
         parts = []
         while size > 0:
             sentence = self.random.choice(DECORATIONS).format(self.sentence(vocabulary))
@@ -43,7 +44,7 @@ class Inputs:
         return "".join(parts).strip()
 
     def change(self, page: str) -> dict[str, Any]:
-        vocabulary = self.random.choice(self._vocabularies)
+        vocabulary = self.random.choice(self.vocabularies)
         size = self.random.lognormvariate(DRAFT_BYTES_LOG_MEAN, DRAFT_BYTES_LOG_DEVIATION)
         return {
             "kind": "page_fix",

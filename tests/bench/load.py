@@ -3,7 +3,7 @@
 import itertools
 import json
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,9 @@ _numbers = itertools.count(1)
 class Sample:
     per_second: float
     p99_ms: float
+
+
+Sides = dict[str, Callable[[int], Sample]]
 
 
 @dataclass
