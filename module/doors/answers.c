@@ -1,6 +1,7 @@
 /* What the routes answer. answers.h has the notation; the tests hold every answer to it. */
 #include "doors/answers.h"
 
+#include "model/brand_book.h"
 #include "model/change.h"
 #include "model/connection.h"
 #include "policy/actions.h"
@@ -40,6 +41,10 @@ const struct shape shapes[] = {
     { "Change", "A change in full. `overlaps` are the open changes on the same target.",
       "+ChangeRow snapshot_id:text|null evidence:Evidence[] overlaps:text[] "
       "timeline:TimelineEntry[] before:text|null draft:text|null" },
+    { "ActedOnChange",
+      "A change after an action. A regenerate that keeps its note says how that went.",
+      "+Change learned_rule?:LearnedRule learned_rule_proposal?:Proposal "
+      "learned_rule_error?:Problem" },
     { "Target", "Where a change goes.", "url? field? path? ref? to?" },
     { "Spend", "Money that a change commits.", "amount currency" },
     { "Evidence", "Why a change is worth making.", "text?:text|null url?:text|null" },
@@ -49,7 +54,7 @@ const struct shape shapes[] = {
     { "CheckResult", "held needs a person's judgement; nobody can approve what is blocked.",
       .choices = check_result_names },
     { "Finding", "A place where a draft breaks a rule.",
-      "rule_id:text|null phrase:text|null excerpt:text|null" },
+      "rule_id:text|null phrase:text|null excerpt:text|null reason?:text|null" },
     { "Undo", "Whether a change can be undone, and how that went.",
       "state:UndoState sentence step:text|null until:time|null url:text|null" },
     { "UndoState", "Where an undo stands.", .choices = undo_state_names },
@@ -86,8 +91,32 @@ const struct shape shapes[] = {
       "change_id kind:Kind title version:int lifecycle:Lifecycle waiting_for:WaitingFor|null "
       "note:text|null actor:Actor door:Door text" },
 
+    { "BrandBook", "Who the company is, how it writes, and what agents must leave alone.",
+      "version:int profile:Profile voice:VoiceRule[] never_touch:text[] "
+      "learned_rules:LearnedRule[] paused_playbooks:Pause[] warning?" },
+    { "Profile", "Who the company is.", "name:text|null description:text|null audience:text|null" },
+    { "VoiceRule", "A rule, and its never-say phrases.",
+      "id text avoid:text[] enabled:bool learned:bool" },
+    { "LearnedRule", "A note that was kept. It has the same id among the voice rules.",
+      "id text avoid:text[] source:RuleSource change_id:text|null status:RuleStatus created_by "
+      "created_at:time edited_at:time|null warning?" },
+    { "RuleSource", "Whether it was kept with a regenerate, or afterwards.",
+      .choices = rule_source_names + SOURCE_REGENERATE },
+    { "RuleStatus", "Drafts are checked only against active rules.", ONE_OF("active", "removed") },
+    { "Pause", "A playbook's pause, and the declines that caused it.",
+      "id playbook reason until:time declined_ids:text[] status:PauseStatus lifted_by:text|null "
+      "created_at:time" },
+    { "PauseStatus", "Whether a pause applies, or how it ended.", .choices = pause_status_names },
+    { "Lessons", "Everything that was ever learned.", "rules:LearnedRule[] suppressions:Pause[]" },
+    { "Proposal", "An assistant's edit, which waits as a change for a person's yes.",
+      "status change_id" },
+    { "Playbook", "Instructions for one job. An assistant gets no `body` while it is paused.",
+      "slug name body:text|null paused:bool pause_reason:text|null updated_at:time" },
+    { "Run", "An agent's stint of work, with its playbook's instructions.",
+      "id playbook:text|null automation:text|null body:text|null" },
+
     { "Autonomy", "How far a lane may go by itself.",
-      "lane:Lane level:Level daily_cap:int shipped_today:int" },
+      "lane:Lane level:Level daily_cap:int shipped_today:int warning?" },
     { "Level", "L0 plans only; at L1 people paste; at L2 a yes ships; L3 adds the window.",
       .choices = level_names },
     { "WorkspaceName", "A workspace's names and time zone.", "slug name time_zone" },

@@ -66,6 +66,10 @@ static void derive_from_member(struct change *set, const struct change *member, 
         change_flag(set, FLAG_MEMBER_IN_INBOX, true);
     if (member->state == STATE_NEEDS_YES && policy_needs_person(member, now))
         change_flag(set, FLAG_MEMBER_NEEDS_PERSON, true);
+    if (member->state == STATE_NEEDS_YES && member->unjudged_rule) {
+        set->unjudged_rules = member->unjudged_rules;
+        set->unjudged_rule = member->unjudged_rule;
+    }
     /* A set can span repositories. It shows a pull request that is still open, if it has one. */
     if (member->pull_url && (!set->pull_url || member->state == STATE_MERGE)) {
         set->pull_number = member->pull_number;
@@ -137,6 +141,8 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
     set->title = policy_set_title(arena, members);
     set->written_at = set->pull_number = 0;
     set->pull_url = NULL;
+    set->unjudged_rules = 0;
+    set->unjudged_rule = NULL;
     change_flag(set, FLAG_MEMBER_IN_INBOX, false);
     change_flag(set, FLAG_MEMBER_NEEDS_PERSON, false);
     for (size_t i = 0; i < members->count; i++)

@@ -262,6 +262,21 @@ def test_a_rule_that_nobody_checks_keeps_changes_from_windows_and_says_so(
     assert agent.file()["waiting_for"] == "window"
 
 
+def test_a_rule_that_nobody_checks_makes_the_weekly_ship_wait_for_a_yes(workspace, clock, tick):
+    owner, agent = workspace.owner, workspace.agent
+    workspace.set_level("L3")
+    add_rule(owner, text="Be warm.")
+    members = [agent.file(), agent.file()]
+    clock.set(clock.next("Mon", at="09:00"))
+    tick()
+    weekly = agent.read({"id": agent.read(members[0])["bundle_id"]})
+    assert weekly["waiting_for"] == "yes"
+    assert "“Be warm.”" in weekly["sentence"]
+    add_rule(owner, "Monday")
+    assert owner.approve(weekly)["lifecycle"] == "failed"
+    assert [standing(agent.read(member)) for member in members] == [("draft", "blocked")] * 2
+
+
 @pytest.mark.parametrize(
     ("pattern", "covered", "free"),
     [

@@ -160,6 +160,20 @@ static void agrees_with_a_naive_matcher(void **state)
     }
 }
 
+static void counts_every_use_of_each_phrase(void **state)
+{
+    static const struct phrase list[] = {
+        { "a a", 0 }, { "A", 1 }, { "b a", 2 }, { "—", 3 }, { "c", 4 }
+    };
+    struct ctx *cx = *state;
+    struct phrases *phrases = phrases_open(list, COUNT_OF(list));
+    size_t counts[COUNT_OF(list)] = { 0 };
+
+    arena_defer(cx->arena, close_phrases, phrases);
+    phrases_count(cx->arena, phrases, "b a a a\na ab — x — b\na", counts);
+    assert_memory_equal(counts, ((size_t[]){ 2, 5, 1, 2, 0 }), sizeof counts);
+}
+
 static void holds_five_thousand_phrases_in_under_a_megabyte(void **state)
 {
     struct ctx *cx = *state;
@@ -182,6 +196,7 @@ int main(void)
         UNIT_TEST(reports_each_phrase_once_in_the_readers_spelling),
         UNIT_TEST(tells_a_blank_phrase),
         UNIT_TEST(agrees_with_a_naive_matcher),
+        UNIT_TEST(counts_every_use_of_each_phrase),
         UNIT_TEST(holds_five_thousand_phrases_in_under_a_megabyte),
     };
 
