@@ -315,7 +315,9 @@ def test_never_touch_raises_the_class_however_the_target_is_spelt(
         assert place in free or pattern in change["class_reason"]
 
 
-def test_never_touch_covers_the_item_that_an_address_leads_to(wordpress, workspace, owner, agent, tick):
+def test_never_touch_covers_the_item_that_an_address_leads_to(
+    wordpress, workspace, owner, agent, tick
+):
     protect(owner, "/terms")
     page = wordpress.page(slug="terms")
     change = agent.file(target={"url": f"{wordpress.url}/?page_id={page.id}"})
