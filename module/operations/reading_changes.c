@@ -74,6 +74,7 @@ struct list_input {
     int kind;
     const char *bundle;
     const char *run_id;
+    const char *search;
     int64_t limit;
     const char *cursor;
 };
@@ -81,8 +82,8 @@ struct list_input {
 static bool list_changes(struct call *call, const void *input)
 {
     const struct list_input *in = input;
-    struct change_filter filter = { in->lifecycle, in->waiting_for, in->lane,
-                                    in->kind,      in->bundle,      in->run_id };
+    struct change_filter filter = { in->lifecycle, in->waiting_for, in->lane,  in->kind,
+                                    in->bundle,    in->run_id,      in->search };
 
     return list(call, &filter, &(struct paging_input){ in->limit, in->cursor }, view_change_row);
 }
@@ -101,6 +102,8 @@ const struct operation op_list_changes = {
             FIELD_CHOICE(struct list_input, kind, kind_names, OPTIONAL, "Only this kind."),
             FIELD_ID(struct list_input, bundle, OPTIONAL, "Only the members of this set."),
             FIELD_ID(struct list_input, run_id, OPTIONAL, "Only those filed in this run."),
+            FIELD_TEXT(struct list_input, search, LONGEST_TITLE, OPTIONAL,
+                       "Only those with this text in their title, in any letter case."),
             PAGING_FIELDS(struct list_input),
             { 0 },
         },

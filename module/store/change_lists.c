@@ -13,6 +13,8 @@
     " AND " leading " AND c.number < ?" \
     " AND (? < 0 OR c.lifecycle = ?) AND (? < 0 OR c.waiting_for = ?)" \
     " AND (? < 0 OR c.lane = ?) AND (? < 0 OR c.kind = ?) AND (? IS NULL OR c.run_id = ?)" \
+    " AND (? IS NULL OR LOCATE(LOWER(CONVERT(? USING utf8mb4) COLLATE utf8mb4_bin)," \
+    " LOWER(c.title)) > 0)" \
     " ORDER BY c.number DESC LIMIT ?"
 #define TWICE(...) __VA_ARGS__, __VA_ARGS__
 
@@ -56,7 +58,7 @@ bool store_changes(struct ctx *cx, struct caller *caller, const struct change_fi
                       TWICE(arg_integer(filter->lifecycle)),
                       TWICE(arg_integer(filter->waiting_for)), TWICE(arg_integer(filter->lane)),
                       TWICE(arg_integer(filter->kind)), TWICE(arg_text(filter->run_id)),
-                      arg_integer(limit)),
+                      TWICE(arg_text(filter->search)), arg_integer(limit)),
                  COLS(CALLER_COLS(caller->session), PACKED_COLS(&row))))
         return false;
     caller->found = list.count > 0;

@@ -17,6 +17,7 @@ struct change_filter {
     int kind;
     const char *bundle_id;
     const char *run_id;
+    const char *search; /* part of the title, in any letter case */
     bool in_inbox;
 };
 

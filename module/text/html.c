@@ -464,3 +464,61 @@ void html_headings(struct buffer *headings, const char *source)
             previous = node;
     }
 }
+
+static const char *name_of(struct arena *arena, const GumboElement *element)
+{
+    GumboStringPiece tag = element->original_tag;
+
+    if (element->tag != GUMBO_TAG_UNKNOWN || tag.length == 0)
+        return gumbo_normalized_tagname(element->tag);
+    return string_lower(arena, arena_copy_n(arena, tag.data + 1, strcspn(tag.data + 1, " \t\n/>")));
+}
+
+static const struct markup_attribute *attributes_of(struct arena *arena,
+                                                    const GumboElement *element)
+{
+    struct markup_attribute *list =
+        arena_alloc(arena, element->attributes.length + 1, sizeof *list);
+
+    for (unsigned i = 0; i < element->attributes.length; i++) {
+        const GumboAttribute *pair = element->attributes.data[i];
+
+        list[i] = (struct markup_attribute){ pair->name, pair->value };
+    }
+    return list;
+}
+
+void html_visit(struct arena *arena, const char *source,
+                void (*visit)(const struct markup_node *, void *), void *argument)
+{
+    struct walk walk = walk_start(arena, parse(arena, source).root);
+
+    while (walk_next(&walk)) {
+        const GumboNode *node = walk.frame.node;
+        struct markup_node seen = { .is_block = walk.frame.traits & BLOCK,
+                                    .is_aside = walk.frame.traits & ASIDE,
+                                    .is_unseen = walk.frame.inherited & UNSEEN };
+
+        if (!is_element(node)) {
+            seen.step = node->type == GUMBO_NODE_COMMENT ? MARKUP_COMMENT : MARKUP_TEXT;
+            seen.text = node->v.text.text;
+            seen.is_loose = node->parent->v.element.tag == GUMBO_TAG_BODY;
+        } else {
+            seen.step = walk.leaving ? MARKUP_CLOSE : MARKUP_OPEN;
+            seen.text = name_of(arena, &node->v.element);
+        }
+        if (seen.step == MARKUP_OPEN) {
+            seen.attributes = attributes_of(arena, &node->v.element);
+            seen.label = label_of(&node->v.element);
+        }
+        visit(&seen, argument);
+    }
+}
+
+const char *markup_attribute(const struct markup_node *node, const char *name)
+{
+    for (const struct markup_attribute *pair = node->attributes; pair->name; pair++)
+        if (string_equal(pair->name, name))
+            return pair->value;
+    return NULL;
+}

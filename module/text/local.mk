@@ -17,3 +17,5 @@ libslipway_a_SOURCES += module/text/reading.c module/text/reading.h
 libslipway_a_SOURCES += module/text/sections.c module/text/sections.h
 libslipway_a_SOURCES += module/text/shortcodes.c module/text/shortcodes.h
 libslipway_a_SOURCES += module/text/splice.c module/text/splice.h
+libslipway_a_SOURCES += module/text/preview.c module/text/preview.h
+libslipway_a_SOURCES += module/text/unseen.c module/text/unseen.h

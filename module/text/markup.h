@@ -29,6 +29,36 @@ void markdown_read(struct reader *reader, const char *source);
 /* Raw HTML is kept. */
 const char *markdown_to_html(const char *source);
 
+enum markup_step {
+    MARKUP_OPEN,
+    MARKUP_CLOSE, /* of every element, also one that has no end tag */
+    MARKUP_TEXT,
+    MARKUP_COMMENT,
+};
+
+struct markup_attribute {
+    const char *name;
+    const char *value;
+};
+
+/* Names are in lower case, and entities are decoded. */
+struct markup_node {
+    enum markup_step step;
+    const char *text;                          /* an element's name, or the text or comment */
+    const struct markup_attribute *attributes; /* of an element that opens; the last has no name */
+    const char *label;                         /* the words that it shows from its attributes */
+    bool is_block;
+    bool is_aside;  /* it is hidden, or out of the flow of the words around it */
+    bool is_unseen; /* it is, or is inside, something whose text never shows */
+    bool is_loose;  /* it is inside no element */
+};
+
+/* Calls `visit` for each node of the parsed source, in order. */
+void html_visit(struct arena *arena, const char *source,
+                void (*visit)(const struct markup_node *, void *), void *argument);
+/* NULL if the node has none of that name. */
+const char *markup_attribute(const struct markup_node *node, const char *name);
+
 struct heading {
     size_t start;     /* where its markup starts in the source */
     const char *text; /* as a reader sees it */

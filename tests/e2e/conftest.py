@@ -7,6 +7,7 @@ import pytest
 
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
 from harness.shipping import Desk
+from harness.browser import Browser
 from sandbox.database import Database
 from sandbox.home import Home
 from sandbox.wordpress import WordPress
@@ -116,6 +117,21 @@ def desk(workspace):
 def app(slipway, owner):
     """The owner, signed in to the app with a browser that runs no script."""
     return Visitor(slipway.url).sign_in(owner)
+
+
+@pytest.fixture(scope="session")
+def shared_browser(tmp_path_factory):
+    browser = Browser(tmp_path_factory.mktemp("chromium"))
+    yield browser
+    browser.quit()
+
+
+@pytest.fixture
+def browser(shared_browser, slipway):
+    """Chromium, at a phone's width and signed out. The test fails if a page logs an error."""
+    shared_browser.begin(slipway.url)
+    yield shared_browser
+    assert shared_browser.errors() == []
 
 
 @pytest.fixture

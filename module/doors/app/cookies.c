@@ -130,20 +130,21 @@ bool request_is_foreign(const struct visit *visit)
                        string_equal(origin, ours.origin));
 }
 
-bool flash_keep(struct visit *visit, const char *message)
+bool flash_keep(struct visit *visit, const char *message, bool is_warning)
 {
     struct arena *arena = visit->cx->arena;
+    const char *encoded = url_encode(arena, utf8_excerpt(arena, message, LONGEST_FLASH));
 
-    return keep(visit, FLASH_COOKIE, url_encode(arena, utf8_excerpt(arena, message, LONGEST_FLASH)),
-                MINUTE);
+    return keep(visit, FLASH_COOKIE, arena_format(arena, "%d%s", is_warning, encoded), MINUTE);
 }
 
-const char *flash_take(struct visit *visit)
+const char *flash_take(struct visit *visit, bool *is_warning)
 {
-    const char *message;
+    const char *value;
 
-    if (!recall(visit, FLASH_COOKIE, &message) || !message)
+    if (!recall(visit, FLASH_COOKIE, &value) || !value || !*value)
         return NULL;
     set_cookie(visit, FLASH_COOKIE, "", 0);
-    return url_decode(visit->cx->arena, message);
+    *is_warning = *value == '1';
+    return url_decode(visit->cx->arena, value + 1);
 }

@@ -15,8 +15,8 @@ bool csrf_prepare(struct visit *visit);
 /* Whether the browser says that another site made the request. */
 bool request_is_foreign(const struct visit *visit);
 
-bool flash_keep(struct visit *visit, const char *message);
+bool flash_keep(struct visit *visit, const char *message, bool is_warning);
 /* NULL when there is none. */
-const char *flash_take(struct visit *visit);
+const char *flash_take(struct visit *visit, bool *is_warning);
 
 #endif

@@ -194,3 +194,10 @@ bool form_call(struct visit *visit, const struct operation *operation, struct js
 {
     return visit_call(visit, operation, form_input(visit, operation), answer);
 }
+
+const char *refusal_message(const struct error *error)
+{
+    if (error->code == E_STALE_VERSION)
+        return "There is a newer version than the one you saw. Read it before you decide again.";
+    return error->message;
+}

@@ -39,6 +39,9 @@ bool seat_call(struct visit *visit, const struct seat *seat, const struct operat
 /* visit_call on form_input. */
 bool form_call(struct visit *visit, const struct operation *operation, struct json **answer);
 
+/* The error's message, unless that is worded for a program. */
+const char *refusal_message(const struct error *error);
+
 /* A string member of an answer, or NULL. */
 const char *text_at(const struct json *object, const char *name);
 

@@ -95,10 +95,7 @@ static void draw_account_menu(struct visit *visit, enum tab current)
     if (seats->count > 1)
         draw(visit, "<a href=\"%s\">All workspaces</a>", link_to(visit, "/"));
     for (const struct seat *seat = seats->items; seat < seats->items + seats->count; seat++)
-        draw(visit,
-             seat == shown ? "<a href=\"%s\" aria-current=\"true\">%s</a>"
-                           : "<a href=\"%s\">%s</a>",
-             tab_link(visit, seat, current), seat->name);
+        draw_pill(visit, seat->name, tab_link(visit, seat, current), seat == shown);
     draw(visit, "<p>%s</p>", seats->items->session.actor.name);
     form_open_at(visit, "leave", link_to(visit, "/sign-out"));
     draw(visit, "<button>Sign out</button>");
@@ -128,20 +125,15 @@ static void draw_top(struct visit *visit, enum tab tab)
     draw(visit, "</div></header><main id=\"main\">");
 }
 
-static const char *refusal_text(const struct error *error)
-{
-    if (error->code == E_STALE_VERSION)
-        return "There is a newer version than the one you saw. Read it before you decide again.";
-    return error->message;
-}
-
 static void draw_messages(struct visit *visit)
 {
     const struct submission *sent = &visit->sent;
-    const char *flash = flash_take(visit);
+    bool is_warning = false;
+    const char *flash = flash_take(visit, &is_warning);
 
     if (flash)
-        draw(visit, "<div class=\"notice good\" role=\"status\"><p>%s</p></div>", flash);
+        draw(visit, "<div class=\"notice %s\" role=\"status\"><p>%s</p></div>",
+             is_warning ? "warning" : "good", flash);
     if (sent->is_resumed)
         draw_notice(visit, TONE_INFO, "You are signed in again",
                     "Nothing has been done yet. Check the page, and press the button once more.");
@@ -150,7 +142,7 @@ static void draw_messages(struct visit *visit)
     draw(visit, "<div role=\"alert\">");
     notice_open(visit, TONE_BAD, "That didn’t go through",
                 sent->error_was_drawn ? "See the note beside the field below."
-                                      : refusal_text(&sent->error));
+                                      : refusal_message(&sent->error));
     if (sent->error.step)
         draw(visit, "<p>%s</p>", sent->error.step);
     draw_findings(visit, sent->error.findings);

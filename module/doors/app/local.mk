@@ -9,7 +9,15 @@ libslipway_a_SOURCES += module/doors/app/sign_in.c module/doors/app/sign_in.h
 libslipway_a_SOURCES += module/doors/app/visit.c module/doors/app/visit.h
 libslipway_a_SOURCES += module/doors/app/widgets.c module/doors/app/widgets.h
 
+libslipway_a_SOURCES += module/doors/app/all_changes.c module/doors/app/all_changes.h
+libslipway_a_SOURCES += module/doors/app/change_actions.c module/doors/app/change_history.c
+libslipway_a_SOURCES += module/doors/app/change_page.c module/doors/app/change_page.h
+libslipway_a_SOURCES += module/doors/app/change_sections.c module/doors/app/weekly_ship.c
+libslipway_a_SOURCES += module/doors/app/comparison.c module/doors/app/comparison.h
 libslipway_a_SOURCES += module/doors/app/inbox.c module/doors/app/inbox.h
+libslipway_a_SOURCES += module/doors/app/inbox_decisions.c
+libslipway_a_SOURCES += module/doors/app/new_work.c module/doors/app/new_work.h
+libslipway_a_SOURCES += module/doors/app/rows.c module/doors/app/rows.h
 
 APP_ASSETS = module/doors/app/assets/app.css module/doors/app/assets/app.js
 APP_ASSETS += module/doors/app/assets/icon.svg

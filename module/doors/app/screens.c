@@ -1,14 +1,29 @@
 #include "doors/app/screens.h"
 
+#include "doors/app/all_changes.h"
+#include "doors/app/change_page.h"
 #include "doors/app/inbox.h"
+#include "doors/app/new_work.h"
 #include "doors/app/sign_in.h"
 #include "doors/form.h"
 
 #define W "/w/{workspace}"
+#define CHANGE W "/changes/{change_id}"
 
 static const struct screen screens[] = {
-    { "/", RIGHT_READ, TAB_INBOX, inbox_show, NULL },
-    { W "/inbox", RIGHT_READ, TAB_INBOX, inbox_show, NULL },
+    { "/", RIGHT_READ, TAB_INBOX, inbox_show, inbox_submit },
+    { W "/inbox", RIGHT_READ, TAB_INBOX, inbox_show, inbox_submit },
+    { W "/ask", RIGHT_WRITE, TAB_INBOX, ask_show, ask_submit },
+
+    { W "/changes", RIGHT_READ, TAB_CHANGES, all_changes_show, NULL },
+    { W "/pages", RIGHT_WRITE, TAB_CHANGES, pages_show, NULL },
+    { W "/pages/edit", RIGHT_WRITE, TAB_CHANGES, page_edit_show, page_edit_submit },
+    { "/changes/{change_id}", RIGHT_READ, TAB_CHANGES, change_find, NULL },
+    { CHANGE, RIGHT_READ, TAB_CHANGES, change_show, change_submit },
+    { CHANGE "/versions", RIGHT_READ, TAB_CHANGES, versions_show, NULL },
+    { CHANGE "/paste", RIGHT_READ, TAB_CHANGES, paste_pack_show, change_submit },
+    { CHANGE "/sections/{section}", RIGHT_READ, TAB_CHANGES, section_edit_show, change_submit },
+    { CHANGE "/{step}", RIGHT_READ, TAB_CHANGES, change_step_show, change_submit },
 
     { "/sign-in", RIGHT_PUBLIC, TAB_NONE, sign_in_show, sign_in_submit },
     { "/sign-out", RIGHT_PUBLIC, TAB_NONE, sign_out_show, sign_out_submit },

@@ -20,6 +20,11 @@ const struct seat *visit_find_seat(const struct visit *visit, const char *slug)
     return NULL;
 }
 
+bool seat_may(const struct seat *seat, enum right right)
+{
+    return policy_right(&seat->session.actor, right).code == E_NONE;
+}
+
 const char *link_to(const struct visit *visit, const char *format, ...)
 {
     va_list arguments;
@@ -44,7 +49,7 @@ const char *link_in(const struct visit *visit, const struct seat *seat, const ch
 
 bool visit_redirect(struct visit *visit, const char *href, const char *flash)
 {
-    if (flash && !flash_keep(visit, flash))
+    if (flash && !flash_keep(visit, flash, false))
         return false;
     visit->response->status = 303;
     response_header(visit->response, "Location", href);
@@ -54,4 +59,9 @@ bool visit_redirect(struct visit *visit, const char *href, const char *flash)
 bool visit_reload(struct visit *visit, const char *flash)
 {
     return visit_redirect(visit, config_path(visit->cx, visit->address), flash);
+}
+
+bool visit_warn(struct visit *visit, const char *href, const char *warning)
+{
+    return flash_keep(visit, warning, true) && visit_redirect(visit, href, NULL);
 }

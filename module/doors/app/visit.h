@@ -5,6 +5,7 @@
 #include "base/html_writer.h"
 #include "base/json.h"
 #include "doors/exchange.h"
+#include "policy/rights.h"
 #include "store/seats.h"
 
 struct screen;
@@ -47,6 +48,8 @@ struct visit {
 /* From the path or the query; NULL when it is absent or empty. */
 const char *visit_parameter(const struct visit *visit, const char *name);
 const struct seat *visit_find_seat(const struct visit *visit, const char *slug);
+/* Whether the seat has the right, for deciding what to offer. */
+bool seat_may(const struct seat *seat, enum right right);
 
 /* An href for a path of the app, such as "/sign-in". */
 const char *link_to(const struct visit *visit, const char *format, ...)
@@ -59,5 +62,7 @@ const char *link_in(const struct visit *visit, const struct seat *seat, const ch
 bool visit_redirect(struct visit *visit, const char *href, const char *flash);
 /* The same, to this page. */
 bool visit_reload(struct visit *visit, const char *flash);
+/* A redirect after something that went through, but not quite as the person would expect. */
+bool visit_warn(struct visit *visit, const char *href, const char *warning);
 
 #endif

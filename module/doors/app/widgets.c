@@ -26,6 +26,13 @@ void draw_back(struct visit *visit, const char *label, const char *href)
     draw(visit, "<a class=\"back\" href=\"%s\">%s</a>", href, label);
 }
 
+void draw_pill(struct visit *visit, const char *label, const char *href, bool is_current)
+{
+    draw(visit,
+         is_current ? "<a href=\"%s\" aria-current=\"true\">%s</a>" : "<a href=\"%s\">%s</a>", href,
+         label);
+}
+
 void draw_sentence(struct visit *visit, const char *text)
 {
     const char *start;
@@ -115,7 +122,8 @@ void draw_findings(struct visit *visit, const char *findings)
             draw_marked(visit, excerpt, phrase);
             draw(visit, "</q>");
         } else {
-            draw(visit, "%s", excerpt);
+            draw(visit, excerpt ? "%s <q>%s</q>" : "%s%s", text_at(json_item(list, i), "reason"),
+                 excerpt);
         }
         draw(visit, "</li>");
     }

@@ -15,6 +15,8 @@ enum tone {
 /* Sets the page's title, and draws it with a line under it unless `lead` is NULL. */
 void draw_heading(struct visit *visit, const char *title, const char *lead);
 void draw_back(struct visit *visit, const char *label, const char *href);
+/* One link of several to choose from, as in a <nav class="pills">. */
+void draw_pill(struct visit *visit, const char *label, const char *href, bool is_current);
 /* Text from an operation, with what stands in backticks as code. */
 void draw_sentence(struct visit *visit, const char *text);
 void draw_badge(struct visit *visit, enum tone tone, const char *label);

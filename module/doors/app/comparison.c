@@ -1,0 +1,276 @@
+#include "doors/app/comparison.h"
+
+#include "base/strings.h"
+#include "doors/app/widgets.h"
+#include "store/texts.h"
+#include "text/characters.h"
+#include "text/diff.h"
+#include "text/preview.h"
+#include "text/splice.h"
+#include "text/unseen.h"
+
+enum {
+    KEPT_END = 400, /* bytes shown of each end of a long run of unchanged words */
+    MOST_FLAGS = 12,
+    LONGEST_FLAG_PART = 200,
+};
+
+bool comparison_of(struct visit *visit, int64_t workspace_id, const struct change *change,
+                   const struct version *version, struct comparison *comparison)
+{
+    struct splice splice;
+    const char *page;
+
+    *comparison = (struct comparison){ version->before, version->draft, change->format,
+                                       USUAL_CONTEXT, change_has(change, FLAG_WHOLE_FIELD) };
+    if (!kind_edits_page(change->kind) && string_equal(version->before, ""))
+        comparison->before = NULL;
+    if (!comparison->before || comparison->is_of_page || !digest_is_set(change->baseline))
+        return true;
+    if (!store_text(visit->cx, workspace_id, change->baseline, &page))
+        return false;
+    if (splice_passage(visit->cx->arena, page, version->before, version->draft, &splice) ==
+        SPLICE_DONE) {
+        comparison->before = page;
+        comparison->after = splice.value;
+        comparison->is_of_page = true;
+    }
+    return true;
+}
+
+/* A hunk, or its part within one line. */
+struct piece {
+    enum hunk_op op;
+    const char *text;
+    size_t length;
+};
+
+struct line {
+    size_t first;
+    size_t end;
+    bool is_changed;
+};
+
+struct lines {
+    const struct piece *pieces;
+    const struct line *items;
+    size_t count;
+};
+
+static struct lines split_lines(struct arena *arena, struct diff diff)
+{
+    struct buffer pieces = { .arena = arena };
+    struct buffer lines = { .arena = arena };
+    struct line line = { 0 };
+
+    for (const struct hunk *hunk = diff.hunks; hunk < diff.hunks + diff.count; hunk++) {
+        bool is_blank = !hunk->text[strspn(hunk->text, " \t\r\n")];
+
+        for (const char *text = hunk->text; *text;) {
+            struct piece piece = { hunk->op, text, strcspn(text, "\n") };
+            bool ends_line = text[piece.length] == '\n';
+
+            text += piece.length + ends_line;
+            /* A line end that comes or goes by itself would leave nothing to see. */
+            if (is_blank && ends_line && hunk->op != HUNK_KEEP)
+                piece = (struct piece){ hunk->op, "¶", strlen("¶") };
+            buffer_add(&pieces, &piece, sizeof piece);
+            line.end++;
+            line.is_changed |= hunk->op != HUNK_KEEP && piece.length > 0;
+            if (ends_line || (!*text && hunk + 1 == diff.hunks + diff.count)) {
+                buffer_add(&lines, &line, sizeof line);
+                line = (struct line){ line.end, line.end };
+            }
+        }
+    }
+    return (struct lines){ (const void *)pieces.data, (const void *)lines.data,
+                           lines.length / sizeof line };
+}
+
+static const char *character_start(const char *at)
+{
+    while (byte_continues(*at))
+        at--;
+    return at;
+}
+
+static void draw_piece(struct visit *visit, struct piece piece, bool whole)
+{
+    const char *end = piece.text + piece.length;
+    const char *tail;
+
+    if (piece.length == 0)
+        return;
+    if (piece.op != HUNK_KEEP || whole || piece.length <= 3 * KEPT_END) {
+        draw(visit,
+             piece.op == HUNK_ADD      ? "<ins>%.*s</ins>"
+             : piece.op == HUNK_REMOVE ? "<del>%.*s</del>"
+                                       : "%.*s",
+             (int)piece.length, piece.text);
+        return;
+    }
+    tail = character_start(end - KEPT_END);
+    draw(visit, "%.*s<span class=\"cut\"> […] </span>%.*s",
+         (int)(character_start(piece.text + KEPT_END) - piece.text), piece.text, (int)(end - tail),
+         tail);
+}
+
+static bool is_shown(const struct lines *lines, size_t index, size_t context)
+{
+    if (context == WHOLE_CONTEXT)
+        return true;
+    for (size_t i = index > context ? index - context : 0; i <= index + context; i++)
+        if (i < lines->count && lines->items[i].is_changed)
+            return true;
+    return false;
+}
+
+static void draw_gap(struct visit *visit, size_t count, size_t context, const char *noun)
+{
+    if (count > 0 && context != NO_CONTEXT)
+        draw(visit, "<p class=\"gap\">%s unchanged</p>", counted(visit, count, noun));
+}
+
+static void draw_diff(struct visit *visit, const char *before, const char *after, size_t context,
+                      bool is_source)
+{
+    struct arena *arena = visit->cx->arena;
+    struct lines lines = split_lines(arena, diff_words(arena, before, after));
+    const char *noun = is_source ? "line" : "paragraph";
+    size_t skipped = 0;
+
+    draw(visit, "<div class=\"diff%s\">", is_source ? " source" : "");
+    for (size_t i = 0; i < lines.count; i++) {
+        const struct line *line = &lines.items[i];
+
+        if (!is_shown(&lines, i, context)) {
+            skipped++;
+            continue;
+        }
+        draw_gap(visit, skipped, context, noun);
+        skipped = 0;
+        draw(visit, line->is_changed ? "<p dir=\"auto\" class=\"changed\">" : "<p dir=\"auto\">");
+        for (size_t piece = line->first; piece < line->end; piece++)
+            draw_piece(visit, lines.pieces[piece], context == WHOLE_CONTEXT);
+        draw(visit, "</p>");
+    }
+    draw_gap(visit, skipped, context, noun);
+    draw(visit, "</div>");
+}
+
+static const char *flag_part(const struct visit *visit, const char *text)
+{
+    return utf8_excerpt(visit->cx->arena, text, LONGEST_FLAG_PART);
+}
+
+/* Says how many items it dealt with: a link that keeps its words is one removed and one added. */
+static size_t draw_flag(struct visit *visit, const struct unseen *item, const struct unseen *next)
+{
+    const char *verb = item->is_added ? "Adds" : "Removes";
+    const char *words = flag_part(visit, item->words);
+    const char *detail = flag_part(visit, item->detail);
+
+    if (item->kind == UNSEEN_LINK && next && next->kind == UNSEEN_LINK &&
+        next->is_added != item->is_added && string_equal(next->words, item->words)) {
+        const char *other = flag_part(visit, next->detail);
+
+        draw(visit,
+             "<li>The link “<bdi>%s</bdi>” goes to <code>%s</code> instead of <code>%s</code></li>",
+             words, item->is_added ? detail : other, item->is_added ? other : detail);
+        return 2;
+    }
+    if (item->kind == UNSEEN_CODE)
+        draw(visit, "<li><strong>%s %s:</strong> <code>%s</code></li>", verb, words, detail);
+    else if (item->kind == UNSEEN_LINK)
+        draw(visit, "<li>%s the link “<bdi>%s</bdi>” to <code>%s</code></li>", verb, words, detail);
+    else if (item->kind == UNSEEN_IMAGE)
+        draw(visit, "<li>%s the image <code>%s</code></li>", verb, detail);
+    else
+        draw(visit, "<li>“<bdi>%s</bdi>” %s hidden or struck out</li>", words,
+             item->is_added ? "will be" : "was");
+    return 1;
+}
+
+static void draw_flags(struct visit *visit, const struct comparison *comparison,
+                       struct unseens unseens)
+{
+    const struct unseen *item = unseens.items;
+    const struct unseen *end = item + unseens.count;
+    size_t untold = 0;
+
+    notice_open(visit, TONE_WARNING,
+                comparison->before ? "More changes than the words" : "There is code in this draft",
+                NULL);
+    draw(visit, "<ul>");
+    for (size_t told = 0; item < end && item->kind != UNSEEN_MARKUP && told < MOST_FLAGS; told++)
+        item += draw_flag(visit, item, item + 1 < end ? item + 1 : NULL);
+    for (; item < end && item->kind != UNSEEN_MARKUP; item++)
+        untold++;
+    if (untold > 0)
+        draw(visit, "<li>And %zu more like these</li>", untold);
+    if (item < end)
+        draw(visit, "<li>Formatting or other markup changes</li>");
+    draw(visit, "</ul>");
+    if (comparison->source_href)
+        draw(visit, "<p><a href=\"%s\">See it in the source</a></p>", comparison->source_href);
+    draw(visit, "</div>");
+}
+
+/* Markup that is too much for the parsers can still be read as source, and declined. */
+static bool fall_back(struct visit *visit, const struct comparison *comparison)
+{
+    if (visit->cx->error.code != E_TOO_LARGE)
+        return false;
+    (void)error_take(visit->cx);
+    draw_notice(visit, TONE_WARNING, NULL,
+                "This markup is too complex to draw. Here is its source.");
+    draw_source_comparison(visit, comparison);
+    return true;
+}
+
+bool draw_preview(struct visit *visit, const char *source, enum text_format format)
+{
+    struct html preview = html_start(visit->cx->arena);
+
+    if (!text_preview(visit->cx, source, format, &preview))
+        return fall_back(visit, &(struct comparison){ .after = source });
+    draw(visit, "<article class=\"draft\" dir=\"auto\">");
+    html_add(&visit->out, &preview);
+    draw(visit, "</article>");
+    return true;
+}
+
+bool draw_comparison(struct visit *visit, const struct comparison *comparison)
+{
+    struct ctx *cx = visit->cx;
+    enum text_format format = comparison->format;
+    struct read_text before = { comparison->before };
+    struct read_text after = { comparison->after };
+    struct unseens unseens;
+
+    if ((before.source && !text_read(cx, before.source, format, &before.reading)) ||
+        !text_read(cx, after.source, format, &after.reading) ||
+        !text_unseen(cx, before.source ? &before : NULL, &after, format, &unseens))
+        return fall_back(visit, comparison);
+    if (unseens.count > 0)
+        draw_flags(visit, comparison, unseens);
+    if (!before.source)
+        return draw_preview(visit, after.source, format);
+    if (!string_equal(before.reading.visible, after.reading.visible)) {
+        draw_diff(visit, before.reading.visible, after.reading.visible, comparison->context, false);
+    } else if (string_equal(before.source, after.source)) {
+        draw(visit, "<p class=\"muted\">Nothing changes here.</p>");
+    } else {
+        draw(visit, "<p class=\"muted\">The words stay the same. Only the source changes:</p>");
+        draw_source_comparison(visit, comparison);
+    }
+    return true;
+}
+
+void draw_source_comparison(struct visit *visit, const struct comparison *comparison)
+{
+    if (comparison->before)
+        draw_diff(visit, comparison->before, comparison->after, comparison->context, true);
+    else
+        draw(visit, "<div class=\"diff source\"><p>%s</p></div>", comparison->after);
+}
