@@ -279,7 +279,7 @@ CREATE TABLE slipway_replays (
   part INT NOT NULL,
   request BINARY(20) NOT NULL,
   status SMALLINT NOT NULL,
-  answer MEDIUMBLOB NOT NULL,
+  sealed_answer MEDIUMBLOB NOT NULL,
   expires_at BIGINT NOT NULL,
   PRIMARY KEY (actor_id, key_digest, part),
   KEY by_expiry (expires_at)

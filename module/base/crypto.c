@@ -71,6 +71,20 @@ static const char *hex(struct arena *arena, const unsigned char *bytes, size_t l
     return sodium_bin2hex(arena_bytes(arena, 2 * length + 1), 2 * length + 1, bytes, length);
 }
 
+const char *bytes_to_hex(struct arena *arena, struct bytes bytes)
+{
+    return hex(arena, bytes.data, bytes.length);
+}
+
+bool bytes_from_hex(struct arena *arena, const char *digits, struct bytes *bytes)
+{
+    size_t length = strlen(digits);
+    unsigned char *data = arena_alloc(arena, length / 2 + 1, 1);
+
+    bytes->data = data;
+    return sodium_hex2bin(data, length / 2, digits, length, NULL, &bytes->length, NULL) == 0;
+}
+
 const char *digest_hex(struct arena *arena, struct digest digest)
 {
     return hex(arena, digest.bytes, DIGEST_SIZE);
@@ -187,6 +201,11 @@ bool key_file_sign(struct ctx *cx, const char *purpose, const char *text, struct
         return false;
     *signature = hash_parts(keys.signing, parts, COUNT_OF(parts));
     return true;
+}
+
+bool key_file_fingerprint(struct ctx *cx, struct digest *fingerprint)
+{
+    return key_file_sign(cx, "fingerprint", "", fingerprint);
 }
 
 bool key_file_seal(struct ctx *cx, const char *purpose, const char *text, struct bytes *sealed)

@@ -30,6 +30,10 @@ bool digest_equal(struct digest a, struct digest b);
 bool digest_is_set(struct digest digest);
 const char *digest_hex(struct arena *arena, struct digest digest);
 
+const char *bytes_to_hex(struct arena *arena, struct bytes bytes);
+/* False unless it is all pairs of hex digits. A NUL follows the bytes. */
+bool bytes_from_hex(struct arena *arena, const char *digits, struct bytes *bytes);
+
 /* A quick 128-bit checksum in hex, to tell whether bytes changed. Not for secrets. */
 const char *crypto_checksum(struct arena *arena, struct bytes bytes);
 
@@ -46,6 +50,8 @@ bool password_hash(struct ctx *cx, struct digest salt, const char *password, con
 bool key_file_create(struct ctx *cx);
 /* A digest of `text` that only the holder of the key file can make. */
 bool key_file_sign(struct ctx *cx, const char *purpose, const char *text, struct digest *signature);
+/* Tells one key file from another, and gives nothing away. */
+bool key_file_fingerprint(struct ctx *cx, struct digest *fingerprint);
 /* Encrypts `text`. It opens only for the same purpose, which ties it to its row. */
 bool key_file_seal(struct ctx *cx, const char *purpose, const char *text, struct bytes *sealed);
 bool key_file_open(struct ctx *cx, const char *purpose, struct bytes sealed, const char **text);

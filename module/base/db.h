@@ -1,8 +1,8 @@
 /* The database: literal SQL with bound values, run as statements that stay prepared.
  *
- * `sql` must be a string literal, because its address names the prepared statement. Text that is
- * read is copied into the arena. A 0 bound with arg_optional, NULL text and an unset digest are
- * stored as NULL, and NULL reads back as those. */
+ * `sql` must be a string literal, or last as long, because its address names the prepared
+ * statement. Text that is read is copied into the arena. A 0 bound with arg_optional, NULL text and
+ * an unset digest are stored as NULL, and NULL reads back as those. */
 #ifndef SLIPWAY_BASE_DB_H
 #define SLIPWAY_BASE_DB_H
 
@@ -113,7 +113,17 @@ bool db_transact(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argum
 
 /* The same reruns, for work that reads and thinks first and then calls db_begin itself. */
 bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument);
+/* A transaction that has begun already goes on. */
 bool db_begin(struct ctx *cx);
+
+/* For work that cannot be run again, such as reading a stream. */
+bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument);
+bool db_in_transaction(const struct ctx *cx);
+
+/* For backups: a SELECT of any text, each row visited as it arrives. A value is ended by a NUL, and
+ * NULL has no data. The visitor cannot use the database. */
+typedef bool db_visitor(void *argument, const struct bytes *values);
+bool db_stream(struct ctx *cx, const char *sql, db_visitor *visit, void *argument);
 
 /* For migrations: one statement of any text, with no result. */
 bool db_execute_text(struct ctx *cx, const char *sql);

@@ -184,10 +184,38 @@ bool db_execute_text(struct ctx *cx, const char *sql)
                               db_report_fault(cx));
 }
 
+bool db_stream(struct ctx *cx, const char *sql, db_visitor *visit, void *argument)
+{
+    MYSQL_RES *result = db_execute_text(cx, sql) ? mysql_use_result(cx->db->link) : NULL;
+    struct bytes *values;
+    bool visited = true;
+
+    if (!result)
+        return fail(cx, E_INTERNAL, "The database gave no rows.");
+    values = arena_alloc(cx->arena, mysql_num_fields(result), sizeof *values);
+    for (MYSQL_ROW row; visited && (row = mysql_fetch_row(result));) {
+        const unsigned long *lengths = mysql_fetch_lengths(result);
+
+        for (unsigned i = 0; i < mysql_num_fields(result); i++)
+            values[i] = (struct bytes){ row[i], lengths[i] };
+        visited = visit(argument, values);
+    }
+    db_note_fault(cx->db, NULL);
+    mysql_free_result(result);
+    return visited && (cx->db->fault == 0 || db_report_fault(cx));
+}
+
+bool db_in_transaction(const struct ctx *cx)
+{
+    return cx->db->in_transaction;
+}
+
 bool db_begin(struct ctx *cx)
 {
     struct db *db = cx->db;
 
+    if (db->in_transaction)
+        return true;
     /* An idle link may have gone away unnoticed. */
     if (!db->link || mysql_query(db->link, "BEGIN") != 0) {
         db_disconnect(db);
@@ -198,7 +226,7 @@ bool db_begin(struct ctx *cx)
     return true;
 }
 
-static bool attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
 {
     struct db *db = cx->db;
     bool done = work(cx, argument);
@@ -217,7 +245,7 @@ bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argume
     int64_t deadline = clock_elapsed_us() + RERUN_DEADLINE_US;
     uint32_t pause = 500;
 
-    while (!attempt_once(cx, work, argument)) {
+    while (!db_attempt_once(cx, work, argument)) {
         if (cx->error.code != E_RERUN)
             return false;
         if (clock_elapsed_us() > deadline) {

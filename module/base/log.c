@@ -5,20 +5,36 @@
 #include <string.h>
 #include <unistd.h>
 
-void log_line(const char *format, ...)
+__attribute__((format(printf, 2, 0))) static void write_line(int descriptor, const char *format,
+                                                             va_list arguments)
 {
     char line[2048];
-    va_list arguments;
     size_t length;
 
-    va_start(arguments, format);
     (void)vsnprintf(line, sizeof line - 1, format, arguments);
-    va_end(arguments);
     length = strlen(line);
     for (size_t i = 0; i < length; i++)
         if ((unsigned char)line[i] < ' ' || line[i] == '\x7f')
             line[i] = '?';
     line[length++] = '\n';
-    if (write(STDERR_FILENO, line, length) < 0)
+    if (write(descriptor, line, length) < 0)
         return; /* there is nowhere left to say so */
+}
+
+void log_line(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_line(STDERR_FILENO, format, arguments);
+    va_end(arguments);
+}
+
+void print_line(const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    write_line(STDOUT_FILENO, format, arguments);
+    va_end(arguments);
 }

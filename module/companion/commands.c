@@ -4,6 +4,7 @@
 #include "base/config.h"
 #include "base/log.h"
 #include "base/strings.h"
+#include "companion/upkeep.h"
 #include "operations/keys.h"
 #include "operations/passwords.h"
 #include "operations/people.h"
@@ -203,6 +204,38 @@ const struct command commands[] = {
             WORKSPACE_PARAMETER,
             { "--scope", "SCOPE", "scopes", "read, write or approve:<lane>:<class>", .repeats = true },
         },
+    },
+    {
+        .noun = "doctor",
+        .summary = "Check the installation, and say how to mend what is wrong.",
+        .details = "It calls every connection and the mail server, and changes nothing.",
+        .run = command_doctor,
+        .any_schema = true,
+    },
+    {
+        .noun = "export",
+        .summary = "Write a consistent copy of every workspace, or of one.",
+        .details = "Keep a copy of the key file with it.",
+        .run = command_export,
+        .parameters = {
+            { NULL, "FILE", "file", "where to write it; standard output if left out", .optional = true },
+            { "--workspace", "SLUG", "workspace", "only this workspace", .optional = true },
+        },
+    },
+    {
+        .noun = "import",
+        .summary = "Add the workspaces of an export, whole or not at all.",
+        .details = "They arrive on hold, as after `slipway restored`.",
+        .run = command_import,
+        .parameters = {
+            { NULL, "FILE", "file", "the export; standard input if left out", .optional = true },
+        },
+    },
+    {
+        .noun = "restored",
+        .summary = "Make a database that was restored from a dump safe to use.",
+        .details = "It sets every hold, and returns what was about to ship to waiting for a yes.",
+        .run = command_restored,
     },
     { 0 },
 };

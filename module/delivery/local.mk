@@ -12,3 +12,4 @@ libslipway_a_SOURCES += module/delivery/ship_article.c module/delivery/ship_fiel
 libslipway_a_SOURCES += module/delivery/connections.c module/delivery/connections.h
 libslipway_a_SOURCES += module/delivery/live.c module/delivery/live.h
 libslipway_a_SOURCES += module/delivery/pages.c module/delivery/pages.h
+libslipway_a_SOURCES += module/delivery/doctor.c module/delivery/doctor.h

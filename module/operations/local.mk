@@ -31,3 +31,7 @@ libslipway_a_SOURCES += module/operations/reading_changes.c
 libslipway_a_SOURCES += module/operations/sections.c module/operations/sections.h
 libslipway_a_SOURCES += module/operations/sets.c module/operations/sets.h
 libslipway_a_SOURCES += module/operations/set_decisions.c module/operations/set_decisions.h
+libslipway_a_SOURCES += module/operations/backup.h
+libslipway_a_SOURCES += module/operations/export.c
+libslipway_a_SOURCES += module/operations/import.c
+libslipway_a_SOURCES += module/operations/restored.c

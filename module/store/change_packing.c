@@ -76,12 +76,16 @@ struct bytes change_pack(struct arena *arena, const struct change *change)
     return (struct bytes){ out.data, out.length };
 }
 
-void change_unpack(const struct packed_change *packed, struct change *change)
+void change_unpack_whole(struct bytes shown, struct change *change)
 {
-    struct unpacking in = { packed->shown.data,
-                            (const char *)packed->shown.data + packed->shown.length };
+    struct unpacking in = { shown.data, (const char *)shown.data + shown.length };
 
     SHOWN_COLUMNS(AS_UNPACKING)
+}
+
+void change_unpack(const struct packed_change *packed, struct change *change)
+{
+    change_unpack_whole(packed->shown, change);
     change->number = packed->number;
     change->flags = packed->flags;
 }

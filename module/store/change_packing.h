@@ -21,6 +21,7 @@ struct packed_change {
 
 struct bytes change_pack(struct arena *arena, const struct change *change);
 /* Its text points into the packed bytes. */
+void change_unpack_whole(struct bytes shown, struct change *change);
 void change_unpack(const struct packed_change *packed, struct change *change);
 /* For a list of struct packed_change. */
 struct changes changes_unpack(struct arena *arena, const struct db_list *list);

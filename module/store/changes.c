@@ -204,6 +204,16 @@ bool store_changes_forgo_windows(struct ctx *cx, int64_t workspace_id, enum lane
                        arg_integer(FLAG_WINDOW_OWED)));
 }
 
+bool store_changes_shipping(struct ctx *cx, int64_t workspace_id, struct change_keys *keys)
+{
+    return store_change_keys(
+        cx,
+        "SELECT workspace_id, number FROM slipway_changes FORCE INDEX (by_lifecycle)"
+        " WHERE workspace_id = ? AND lifecycle = ? AND kind <> ? ORDER BY number",
+        ARGS(arg_integer(workspace_id), arg_integer(LIFECYCLE_SHIPPING), arg_integer(KIND_BUNDLE)),
+        keys);
+}
+
 bool store_changes_on_window(struct ctx *cx, int64_t workspace_id, enum lane lane,
                              struct change_keys *keys)
 {

@@ -24,3 +24,4 @@ libslipway_a_SOURCES += module/store/reviews.c module/store/reviews.h
 libslipway_a_SOURCES += module/store/sets.c module/store/sets.h
 libslipway_a_SOURCES += module/store/change_packing.c module/store/change_packing.h
 libslipway_a_SOURCES += module/store/seats.c module/store/seats.h
+libslipway_a_SOURCES += module/store/tables.c module/store/tables.h

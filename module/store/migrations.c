@@ -98,7 +98,7 @@ static bool settle_key_file(struct ctx *cx, struct digest known, bool *made)
                     "The key file %s (KEY_FILE) is missing, and this database already has a key. "
                     "Restore that file: a new one would not open the stored secrets.",
                     path);
-    if ((missing && !key_file_create(cx)) || !key_file_sign(cx, "fingerprint", "", &fingerprint))
+    if ((missing && !key_file_create(cx)) || !key_file_fingerprint(cx, &fingerprint))
         return false;
     *made = missing;
     if (!db_run(cx,

@@ -14,7 +14,7 @@ bool store_replay_find(struct ctx *cx, struct replay *replay, bool *found)
 
     if (!db_rows(
             cx, &parts,
-            "SELECT request, status, answer FROM slipway_replays"
+            "SELECT request, status, sealed_answer FROM slipway_replays"
             " WHERE actor_id = ? AND key_digest = ? AND expires_at > ? ORDER BY part",
             ARGS(arg_integer(replay->actor_id), arg_digest(replay->key), arg_integer(cx->now)),
             COLS(col_digest(&replay->request), col_integer(&replay->status), col_bytes(&part))))
@@ -39,7 +39,7 @@ static bool add_parts(struct ctx *cx, const struct replay *replay, int64_t expir
 
         if (!db_run(cx,
                     "INSERT INTO slipway_replays"
-                    " (actor_id, key_digest, part, request, status, answer, expires_at)"
+                    " (actor_id, key_digest, part, request, status, sealed_answer, expires_at)"
                     " VALUES (?, ?, ?, ?, ?, ?, ?)",
                     ARGS(arg_integer(replay->actor_id), arg_digest(replay->key),
                          arg_integer(start / PART_SIZE), arg_digest(replay->request),

@@ -1,0 +1,207 @@
+"""export, import, restored and doctor."""
+
+import gzip
+import shutil
+from pathlib import Path
+
+import pytest
+
+from harness.installation import PASSWORD, Actor
+
+
+def rows(slipway):
+    """Every row of every table, but for the installation's own."""
+    tables = [name for (name,) in slipway.sql("SHOW TABLES") if name != "slipway_installation"]
+    sums = slipway.sql(f"CHECKSUM TABLE {', '.join(tables)}")
+    return {name.split(".")[-1]: checksum for name, checksum in sums}
+
+
+def export(slipway, path, *options):
+    done = slipway.run("export", str(path), *options)
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+def key_file(slipway):
+    return Path(slipway.settings["KEY_FILE"])
+
+
+@pytest.fixture
+def backup(tmp_path):
+    return tmp_path / "backup.jsonl"
+
+
+@pytest.fixture
+def twin(slipway, new_slipway):
+    """An empty installation with the same key file."""
+    other = new_slipway(start=False)
+    shutil.copy(key_file(slipway), key_file(other))
+    other.install()
+    other.start()
+    return other
+
+
+def test_export_then_import_gives_back_every_row(slipway, agent, owner, wordpress, twin, backup):
+    page = wordpress.page()
+    shipped = agent.file(target={"url": page.url}, draft='Come 😀, "soon"\r\n\\.', format="html")
+    owner.approve(shipped)
+    agent.file(kind="article", before=None, draft="é" * 500_000)
+    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Plain.", "avoid": ["synergy"]}]})
+    slipway.tick()
+    owner.patch("/v1/workspace", {"hold": True})
+
+    assert str(key_file(slipway)) in export(slipway, backup).stderr
+    assert backup.stat().st_mode & 0o077 == 0
+    assert agent.token not in backup.read_text()
+    assert twin.run("import", str(backup)).returncode == 0
+
+    # Setting the hold counts as a write.
+    slipway.sql("UPDATE slipway_workspaces SET writes = writes + 1")
+    assert rows(twin) == rows(slipway)
+    Actor(twin, owner.token).act(shipped, "undo")
+    twin.tick()
+    assert page.stored() == "<p>Come and see us.</p>"
+
+
+@pytest.mark.parametrize("way", ["import", "restored"])
+def test_a_restore_sets_the_hold_and_takes_back_every_yes(
+    slipway, workspace, agent, owner, wordpress, clock, new_slipway, backup, way
+):
+    workspace.set_level("L3")
+    pages = [wordpress.page(), wordpress.page()]
+    windowed, queued = (agent.file(target={"url": page.url}) for page in pages)
+    owner.approve(queued)
+    if way == "import":
+        export(slipway, backup)
+        restored = new_slipway()
+        # The installation has made a key file of its own already.
+        shutil.copy(key_file(slipway), key_file(restored))
+        done = restored.run("import", stdin=backup.read_text())
+    else:
+        restored = slipway
+        done = restored.run("restored")
+    assert "wait for a yes again: 2" in done.stderr
+
+    person = Actor(restored, owner.token)
+    assert person.get("/v1/workspace")["hold"] is True
+    person.patch("/v1/workspace", {"hold": False})
+    clock.advance(hours=49)
+    restored.tick()
+    assert [person.read(change)["waiting_for"] for change in (windowed, queued)] == ["yes", "yes"]
+    assert {page.stored() for page in pages} == {"<p>Come and see us.</p>"}
+
+
+def test_a_claim_in_a_backup_is_not_written_without_a_new_yes(
+    slipway, agent, owner, proxied_wordpress, proxy, clock
+):
+    page = proxied_wordpress.page()
+    change = owner.approve(agent.file(target={"url": page.url}))
+    proxy.on("POST", status=500, times=1)
+    slipway.tick()
+    slipway.run("restored")
+    owner.patch("/v1/workspace", {"hold": False})
+    clock.advance(minutes=10)
+    slipway.tick()
+    assert owner.read(change)["waiting_for"] == "yes"
+    assert page.stored() == "<p>Come and see us.</p>"
+
+
+def test_one_workspace_joins_an_installation_that_has_others(slipway, new_slipway, backup):
+    stranger, moving = slipway.new_workspace(), slipway.new_workspace()
+    private, change = stranger.agent.file(), moving.agent.file()
+    both = moving.person("owner", "both@example.com")
+    export(slipway, backup, "--workspace", f" {moving.slug.upper()}")
+    assert private["id"] not in backup.read_text()
+    assert stranger.slug not in backup.read_text()
+
+    other = new_slipway()
+    highest = slipway.sql("SELECT MAX(id) FROM slipway_actors")[0][0]
+    other.sql(f"ALTER TABLE slipway_actors AUTO_INCREMENT = {int(highest) - 1}")
+    resident = other.new_workspace()
+    resident.person("owner", "both@example.com")
+    staying = resident.agent.file()
+    done = other.run("import", str(backup))
+    assert "had an account here already: 1" in done.stderr
+
+    filer = Actor(other, moving.agent.token)
+    assert [row["id"] for row in filer.get("/v1/changes")["data"]] == [change["id"]]
+    assert "withdraw" in filer.read(change)["actions"]
+    assert filer.act(change, "withdraw")["lifecycle"] == "stopped"
+    assert [row["id"] for row in resident.agent.get("/v1/changes")["data"]] == [staying["id"]]
+    assert resident.agent.get("/v1/workspace")["hold"] is False
+
+    link = other.run("person", "reset", both.email).stdout.strip()
+    other.anonymous.post("/v1/passwords", {"token": link.split("/")[-1], "password": PASSWORD})
+    assert other.sign_in(moving.slug, both.email, PASSWORD)["token"]
+
+
+def test_a_bad_export_is_refused_by_name_and_changes_nothing(
+    slipway, agent, wordpress, twin, new_slipway, backup
+):
+    agent.file()
+    export(slipway, backup)
+    whole = backup.read_bytes()
+    empty = rows(twin)
+    for content, words in [
+        (whole[: len(whole) // 2], "cut off"),
+        (whole[: whole.rindex(b'{"rows"')], "cut off"),
+        (whole.replace(b"Monday to", b"Sunday to"), "checksum"),
+        (whole.replace(b'"slug"', b'"slug`; --"'), "damaged at line 2"),
+        (whole.replace(b'"schema_version":', b'"schema_version":99'), "newer Slipway"),
+        (gzip.compress(whole), "not a Slipway export"),
+        (b"-- MariaDB dump\n", "not a Slipway export"),
+        (b"", "not a Slipway export"),
+    ]:
+        backup.write_bytes(content)
+        done = twin.run("import", str(backup))
+        assert (done.returncode, words in done.stderr) == (2, True), done.stderr
+        assert rows(twin) == empty
+
+    backup.write_bytes(b"\xef\xbb\xbf" + whole.replace(b"\n", b"\r\n"))
+    other_key = new_slipway()
+    assert "key file" in other_key.run("import", str(backup)).stderr
+    assert rows(other_key) == empty
+    assert twin.run("import", str(backup)).returncode == 0
+    imported = rows(twin)
+    assert "is here already" in twin.run("import", str(backup)).stderr
+    assert rows(twin) == imported
+
+
+def test_a_failed_export_keeps_the_earlier_file(slipway, workspace, backup):
+    backup.write_text("earlier")
+    assert slipway.run("export", str(backup), "--workspace", "nobody").returncode == 1
+    assert slipway.run("export", str(backup.parent / "no" / "folder")).returncode == 2
+    assert backup.read_text() == "earlier"
+
+
+def test_doctor_passes_a_sound_installation_and_names_a_broken_connection(
+    slipway, proxied_wordpress, proxy
+):
+    slipway.tick()
+    done = slipway.run("doctor")
+    assert done.returncode == 0, done.stdout
+    for subject in ("Database", "Schema", "Key file", "Time zones", "Last pass", "Connection of"):
+        assert f"ok       {subject}" in done.stdout
+
+    proxy.on(status=401, body={"code": "rest_not_logged_in"})
+    done = slipway.run("doctor")
+    assert done.returncode == 1
+    assert "fault    Connection of" in done.stdout
+
+
+def test_doctor_says_how_to_mend_each_fault(new_slipway, tmp_path):
+    slipway = new_slipway(start=False)
+    assert "slipway migrate" in slipway.run("doctor").stdout
+    slipway.install()
+    assert "slipway tick" in slipway.run("doctor").stdout
+
+    wrong = tmp_path / "key"
+    wrong.write_text("ab" * 32)
+    for variables, words in [
+        ({"SLIPWAY_KEY_FILE": str(wrong)}, "not the key file that belongs"),
+        ({"SLIPWAY_KEY_FILE": str(tmp_path / "none")}, "Restore it"),
+        ({"SLIPWAY_DATABASE_NAME": "missing"}, "DATABASE_ settings"),
+        ({"TZDIR": str(tmp_path)}, "tzdata"),
+    ]:
+        done = slipway.run("doctor", **variables)
+        assert (done.returncode, words in done.stdout) == (1, True), done.stdout
