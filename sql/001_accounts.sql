@@ -46,6 +46,8 @@ CREATE TABLE slipway_actors (
   scope_names VARCHAR(1000),
   made_by BIGINT,
   maker_name VARCHAR(254),
+  -- For an assistant that connected through OAuth: the host that its code was sent to.
+  oauth_host VARCHAR(1000),
   -- The password that opens this membership; NULL until an invitation is taken up.
   password_hash VARBINARY(128),
   -- The minute in which a key's writes are being counted, and how many it has made in it.

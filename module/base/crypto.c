@@ -126,16 +126,40 @@ uint32_t crypto_random_below(uint32_t limit)
     return randombytes_uniform(limit);
 }
 
-static const char *base64(struct arena *arena, const unsigned char *bytes, size_t length)
+static const char *base64(struct arena *arena, const unsigned char *bytes, size_t length,
+                          int variant)
 {
-    int variant = sodium_base64_VARIANT_ORIGINAL_NO_PADDING;
     size_t size = sodium_base64_encoded_len(length, variant);
 
     return sodium_bin2base64(arena_bytes(arena, size), size, bytes, length, variant);
 }
 
+const char *base64_encode(struct arena *arena, struct bytes bytes)
+{
+    return base64(arena, bytes.data, bytes.length, sodium_base64_VARIANT_ORIGINAL);
+}
+
+bool base64_decode(struct arena *arena, const char *text, struct bytes *bytes)
+{
+    size_t length = strlen(text);
+    unsigned char *decoded = arena_bytes(arena, length + 1);
+
+    bytes->data = decoded;
+    return sodium_base642bin(decoded, length, text, length, " ", &bytes->length, NULL,
+                             sodium_base64_VARIANT_ORIGINAL) == 0;
+}
+
+const char *crypto_pkce_challenge(struct arena *arena, const char *verifier)
+{
+    unsigned char hash[crypto_hash_sha256_BYTES];
+
+    crypto_hash_sha256(hash, (const unsigned char *)verifier, strlen(verifier));
+    return base64(arena, hash, sizeof hash, sodium_base64_VARIANT_URLSAFE_NO_PADDING);
+}
+
 bool password_hash(struct ctx *cx, struct digest salt, const char *password, const char **hash)
 {
+    int variant = sodium_base64_VARIANT_ORIGINAL_NO_PADDING;
     unsigned char bytes[KEY_SIZE];
 
     _Static_assert(DIGEST_SIZE >= crypto_pwhash_SALTBYTES, "a digest must fill the salt");
@@ -144,8 +168,9 @@ bool password_hash(struct ctx *cx, struct digest salt, const char *password, con
         return fail(cx, E_UNAVAILABLE, "There is not enough memory for a password. Try again.");
     /* The usual notation, which records the cost and which any Argon2 library can verify. */
     *hash = arena_format(cx->arena, "$argon2id$v=19$m=%d,t=%d,p=1$%s$%s", PASSWORD_MEMORY / 1024,
-                         PASSWORD_PASSES, base64(cx->arena, salt.bytes, crypto_pwhash_SALTBYTES),
-                         base64(cx->arena, bytes, sizeof bytes));
+                         PASSWORD_PASSES,
+                         base64(cx->arena, salt.bytes, crypto_pwhash_SALTBYTES, variant),
+                         base64(cx->arena, bytes, sizeof bytes, variant));
     return true;
 }
 

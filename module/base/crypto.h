@@ -43,6 +43,13 @@ const char *crypto_random_id(struct arena *arena, const char *prefix);
 const char *crypto_random_token(struct arena *arena, const char *prefix);
 uint32_t crypto_random_below(uint32_t limit);
 
+/* Standard base64, with padding. */
+const char *base64_encode(struct arena *arena, struct bytes bytes);
+bool base64_decode(struct arena *arena, const char *text, struct bytes *bytes);
+
+/* PKCE's S256: the verifier's SHA-256, in base64url. */
+const char *crypto_pkce_challenge(struct arena *arena, const char *verifier);
+
 /* The same salt and password give the same hash, so one run checks against any number of hashes. */
 bool password_hash(struct ctx *cx, struct digest salt, const char *password, const char **hash);
 

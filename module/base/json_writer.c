@@ -147,6 +147,24 @@ void put_text(struct buffer *out, const char *name, const char *text)
         put_null(out, name);
 }
 
+/* Such text is thick with quotes and has no control character, so a loop without branches is
+ * several times faster than put_text. */
+void put_json_as_text(struct buffer *out, const char *name, const struct buffer *json)
+{
+    char *at = begin_value(out, name, 2 * json->length + 2);
+
+    *at++ = '"';
+    for (const char *next = json->data, *end = next + json->length; next < end; next++) {
+        char character = *next;
+
+        *at = '\\';
+        at += (character == '"') | (character == '\\');
+        *at++ = character;
+    }
+    *at++ = '"';
+    out->length = (size_t)(at - out->data);
+}
+
 void put_time(struct buffer *out, const char *name, int64_t when)
 {
     char quoted[RFC3339_LENGTH + 2];

@@ -23,6 +23,8 @@ void put_integer(struct buffer *out, const char *name, int64_t value);
 /* Valid UTF-8. NULL is written as null. */
 void put_text(struct buffer *out, const char *name, const char *text);
 void put_text_n(struct buffer *out, const char *name, const char *text, size_t length);
+/* What these functions wrote into another buffer, as a string. */
+void put_json_as_text(struct buffer *out, const char *name, const struct buffer *json);
 /* RFC 3339. 0 is written as null. */
 void put_time(struct buffer *out, const char *name, int64_t when);
 /* Text that is already JSON. NULL is written as null. */

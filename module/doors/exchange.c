@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "doors/app/app.h"
+#include "doors/mcp/mcp.h"
+#include "doors/oauth/oauth.h"
 #include "doors/rest/rest.h"
 
 const char *request_variable(const struct request *request, const char *name)
@@ -33,6 +35,8 @@ void doors_serve(struct ctx *cx, const struct request *request, struct response 
 {
     if (app_has(request->path))
         app_serve(cx, request, response);
-    else if (!clock_read(cx) || !rest_serve(cx, request, response))
+    else if (!clock_read(cx) ||
+             !(mcp_serve(cx, request, response) || oauth_serve(cx, request, response) ||
+               rest_serve(cx, request, response)))
         rest_refuse(cx, response);
 }

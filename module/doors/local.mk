@@ -1,5 +1,12 @@
 libslipway_a_SOURCES += module/doors/exchange.c module/doors/exchange.h
 libslipway_a_SOURCES += module/doors/form.c module/doors/form.h
+libslipway_a_SOURCES += module/doors/mcp/guidance.c module/doors/mcp/tool_calls.c
+libslipway_a_SOURCES += module/doors/mcp/mcp.c module/doors/mcp/mcp.h
+libslipway_a_SOURCES += module/doors/mcp/resources.c module/doors/mcp/resources.h
+libslipway_a_SOURCES += module/doors/mcp/rpc.c module/doors/mcp/rpc.h
+libslipway_a_SOURCES += module/doors/mcp/tools.c module/doors/mcp/tools.h
+libslipway_a_SOURCES += module/doors/oauth/consent_page.c module/doors/oauth/consent_page.h
+libslipway_a_SOURCES += module/doors/oauth/oauth.c module/doors/oauth/oauth.h
 libslipway_a_SOURCES += module/doors/rest/rest.c module/doors/rest/rest.h
 libslipway_a_SOURCES += module/doors/routes.c module/doors/routes.h
 libslipway_a_SOURCES += module/doors/answers.c module/doors/answer_schema.c module/doors/answers.h

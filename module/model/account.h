@@ -51,6 +51,7 @@ struct key {
     const char *name;
     struct scopes scopes;
     const char *maker_name;
+    const char *oauth_host; /* of an assistant that connected through OAuth; else NULL */
     int64_t created_at;
 };
 

@@ -67,6 +67,7 @@ enum {
 
 struct workspace {
     int64_t id;
+    const char *slug; /* known after store_caller, and after reading one change */
     const char *time_zone;
     bool hold;
     unsigned levels; /* two bits a lane */

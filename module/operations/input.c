@@ -321,6 +321,15 @@ bool input_read(struct ctx *cx, const struct field *fields, const struct json *i
     return read_members(&(struct reader){ cx, all_strings }, fields, NULL, input, into);
 }
 
+struct json *input_known(struct arena *arena, const struct field *fields, const struct json *input)
+{
+    struct json *known = json_new_object(arena);
+
+    for (const struct field *field = fields; field->name; field++)
+        json_set(known, field->name, json_member(input, field->name));
+    return known;
+}
+
 bool input_has(const struct field *field, const void *input)
 {
     return is_set(field, (const char *)input + field->offset);

@@ -110,6 +110,9 @@ struct input_list {
 bool input_read(struct ctx *cx, const struct field *fields, const struct json *input,
                 bool all_strings, void *into);
 
+/* Only the members that `fields` names, for a protocol in which any other is to be ignored. */
+struct json *input_known(struct arena *arena, const struct field *fields, const struct json *input);
+
 /* Whether the field was given, in a struct that input_read filled. */
 bool input_has(const struct field *field, const void *input);
 /* Copies the field between two such structs. */

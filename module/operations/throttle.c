@@ -11,6 +11,7 @@
 enum {
     TRIES_PER_EMAIL = 10,
     TRIES_PER_ADDRESS = 100,
+    REGISTRATIONS_PER_ADDRESS = 60,
     IPV6_NETWORK_BYTES = 8,
 };
 
@@ -21,7 +22,7 @@ struct adjustment {
 };
 
 /* One subscriber has a whole /64 of IPv6 addresses. */
-static struct digest address_subject(const char *address)
+static struct digest address_subject(const char *purpose, const char *address)
 {
     char network[INET6_ADDRSTRLEN];
     struct in6_addr bits;
@@ -30,10 +31,11 @@ static struct digest address_subject(const char *address)
         memset(bits.s6_addr + IPV6_NETWORK_BYTES, 0, sizeof bits - IPV6_NETWORK_BYTES);
         address = inet_ntop(AF_INET6, &bits, network, sizeof network);
     }
-    return digest_of("address", address);
+    return digest_of(purpose, address);
 }
 
-static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, int64_t by)
+static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, int64_t by,
+                           const char *excess)
 {
     struct tries tries = { .subject = subject };
     int64_t wait;
@@ -47,8 +49,7 @@ static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, 
     if (tries.count <= most)
         return store_tries_save(cx, &tries);
     wait = tries.expires_at - cx->now;
-    error_record(cx, E_RATE_LIMITED, NULL,
-                 "Too many passwords have been tried. Try again in %lld min.",
+    error_record(cx, E_RATE_LIMITED, NULL, "Too many %s. Try again in %lld min.", excess,
                  (long long)((wait + MINUTE - 1) / MINUTE));
     cx->error.retry_after = wait;
     return false;
@@ -57,10 +58,12 @@ static bool adjust_subject(struct ctx *cx, struct digest subject, int64_t most, 
 static bool adjust(struct ctx *cx, void *argument)
 {
     const struct adjustment *change = argument;
+    const char *excess = "passwords have been tried";
 
-    return (!change->address ||
-            adjust_subject(cx, address_subject(change->address), TRIES_PER_ADDRESS, change->by)) &&
-           adjust_subject(cx, digest_of("email", change->email), TRIES_PER_EMAIL, change->by);
+    return (!change->address || adjust_subject(cx, address_subject("address", change->address),
+                                               TRIES_PER_ADDRESS, change->by, excess)) &&
+           adjust_subject(cx, digest_of("email", change->email), TRIES_PER_EMAIL, change->by,
+                          excess);
 }
 
 bool throttle_take(struct ctx *cx, const char *email, const char *address)
@@ -77,4 +80,17 @@ bool throttle_give_back(struct ctx *cx, const char *email, const char *address)
 bool throttle_clear(struct ctx *cx, const char *email)
 {
     return db_transact(cx, adjust, &(struct adjustment){ email, NULL, -TRIES_PER_EMAIL });
+}
+
+static bool count_registration(struct ctx *cx, void *subject)
+{
+    return adjust_subject(cx, *(struct digest *)subject, REGISTRATIONS_PER_ADDRESS, 1,
+                          "clients have been registered from this address");
+}
+
+bool throttle_registration(struct ctx *cx, const char *address)
+{
+    struct digest subject = address_subject("registration", address ? address : "");
+
+    return db_transact(cx, count_registration, &subject);
 }

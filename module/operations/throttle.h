@@ -1,4 +1,5 @@
-/* The limit on guessing passwords. Each function is a transaction of its own. */
+/* The limits on guessing passwords and on registering clients. Each function is a transaction of
+ * its own. */
 #ifndef SLIPWAY_OPERATIONS_THROTTLE_H
 #define SLIPWAY_OPERATIONS_THROTTLE_H
 
@@ -13,5 +14,8 @@ bool throttle_take(struct ctx *cx, const char *email, const char *address);
 bool throttle_give_back(struct ctx *cx, const char *email, const char *address);
 
 bool throttle_clear(struct ctx *cx, const char *email);
+
+/* Counts an OAuth registration from the address, and fails with E_RATE_LIMITED past its limit. */
+bool throttle_registration(struct ctx *cx, const char *address);
 
 #endif

@@ -2,9 +2,14 @@
 
 bool store_token_add(struct ctx *cx, const char *token, int64_t actor_id, int64_t expires_at)
 {
-    return db_run(
-        cx, "INSERT INTO slipway_tokens (digest, actor_id, expires_at) VALUES (?, ?, ?)",
-        ARGS(arg_digest(digest_of(token)), arg_integer(actor_id), arg_optional(expires_at)));
+    return store_token_digest_add(cx, digest_of(token), actor_id, expires_at);
+}
+
+bool store_token_digest_add(struct ctx *cx, struct digest token, int64_t actor_id,
+                            int64_t expires_at)
+{
+    return db_run(cx, "INSERT INTO slipway_tokens (digest, actor_id, expires_at) VALUES (?, ?, ?)",
+                  ARGS(arg_digest(token), arg_integer(actor_id), arg_optional(expires_at)));
 }
 
 bool store_token_remove(struct ctx *cx, struct digest token)

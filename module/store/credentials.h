@@ -26,6 +26,8 @@ struct tries {
 
 /* An `expires_at` of 0 is never. */
 bool store_token_add(struct ctx *cx, const char *token, int64_t actor_id, int64_t expires_at);
+bool store_token_digest_add(struct ctx *cx, struct digest token, int64_t actor_id,
+                            int64_t expires_at);
 bool store_token_remove(struct ctx *cx, struct digest token);
 
 /* Replaces any earlier link for the same purpose. */

@@ -1,12 +1,13 @@
 #include "store/keys.h"
 
 #define SELECT_KEY \
-    "SELECT id, public_id, name, scopes, scope_names, maker_name, created_at" \
+    "SELECT id, public_id, name, scopes, scope_names, maker_name, oauth_host, created_at" \
     " FROM slipway_actors WHERE workspace_id = ? AND role = 0"
 #define KEY_COLS(key) \
     COLS(col_integer(&(key)->id), col_text(&(key)->public_id), col_text(&(key)->name), \
          col_integer(&(key)->scopes.bits), col_text(&(key)->scopes.names), \
-         col_text(&(key)->maker_name), col_integer(&(key)->created_at))
+         col_text(&(key)->maker_name), col_text(&(key)->oauth_host), \
+         col_integer(&(key)->created_at))
 
 bool store_key_add(struct ctx *cx, const struct session *maker, struct key *key)
 {
@@ -15,11 +16,12 @@ bool store_key_add(struct ctx *cx, const struct session *maker, struct key *key)
     key->created_at = cx->now;
     if (!db_run(cx,
                 "INSERT INTO slipway_actors (public_id, workspace_id, name, role, scopes,"
-                " scope_names, made_by, maker_name, created_at) VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?)",
+                " scope_names, made_by, maker_name, oauth_host, created_at)"
+                " VALUES (?, ?, ?, 0, ?, ?, ?, ?, ?, ?)",
                 ARGS(arg_text(key->public_id), arg_integer(maker->workspace.id),
                      arg_text(key->name), arg_integer(key->scopes.bits),
                      arg_text(key->scopes.names), arg_optional(maker->actor.id),
-                     arg_text(key->maker_name), arg_integer(cx->now))))
+                     arg_text(key->maker_name), arg_text(key->oauth_host), arg_integer(cx->now))))
         return false;
     key->id = db_inserted_id(cx);
     return true;
@@ -39,7 +41,8 @@ bool store_key_remove(struct ctx *cx, int64_t workspace_id, const struct key *ke
 {
     return db_run(
         cx,
-        "DELETE a, t FROM slipway_actors a LEFT JOIN slipway_tokens t ON t.actor_id = a.id"
+        "DELETE a, t, g FROM slipway_actors a LEFT JOIN slipway_tokens t ON t.actor_id = a.id"
+        " LEFT JOIN slipway_oauth_grants g ON g.key_id = a.public_id"
         " WHERE a.id = ? AND a.workspace_id = ?",
         ARGS(arg_integer(key->id), arg_integer(workspace_id)));
 }

@@ -5,6 +5,7 @@ libslipway_a_SOURCES += module/store/pauses.c module/store/pauses.h
 libslipway_a_SOURCES += module/store/playbooks.c module/store/playbooks.h
 libslipway_a_SOURCES += module/store/keys.c module/store/keys.h
 libslipway_a_SOURCES += module/store/migrations.c module/store/migrations.h
+libslipway_a_SOURCES += module/store/oauth.c module/store/oauth.h
 libslipway_a_SOURCES += module/store/people.c module/store/people.h
 libslipway_a_SOURCES += module/store/schema.c module/store/schema.h
 libslipway_a_SOURCES += module/store/change_lists.c module/store/change_lists.h

@@ -18,9 +18,10 @@
 bool store_caller(struct ctx *cx, struct caller *caller)
 {
     return db_row(cx, &caller->found,
-                  "SELECT " CALLER_COLUMNS WRITING_COLUMNS FROM_CALLER WHERE_CALLER,
+                  "SELECT " CALLER_COLUMNS WRITING_COLUMNS ", w.slug" FROM_CALLER WHERE_CALLER,
                   ARGS(arg_integer(cx->now), CALLER_ARGS(cx, caller)),
-                  COLS(CALLER_COLS(caller->session), WRITING_COLS(caller->session)));
+                  COLS(CALLER_COLS(caller->session), WRITING_COLS(caller->session),
+                       col_text(&caller->session->workspace.slug)));
 }
 
 bool store_session_read(struct ctx *cx, struct session *session)

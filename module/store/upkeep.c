@@ -5,6 +5,9 @@
 
 static const char *const prunings[] = {
     "DELETE FROM slipway_tokens WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_oauth_clients WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    ("DELETE g, a FROM slipway_oauth_grants g LEFT JOIN slipway_actors a ON a.public_id = g.key_id"
+     " WHERE g.expires_at < ?"),
     "DELETE FROM slipway_links WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_password_tries WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_replays WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",

@@ -24,6 +24,7 @@ void view_key_fields(struct buffer *out, const struct key *key)
     for (char *rest = arena_copy(out->arena, key->scopes.names); rest;)
         put_text(out, NULL, strsep(&rest, " "));
     end_array(out);
+    put_text(out, "oauth_host", key->oauth_host);
     put_text(out, "created_by", key->maker_name);
     put_time(out, "created_at", key->created_at);
 }

@@ -7,7 +7,7 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import brand_book
+from bench import brand_book, mcp
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage
@@ -59,10 +59,13 @@ def file_one(stage: Stage) -> Sides:
 ROWS: dict[str, Callable[[Stage], Sides]] = {
     "get": get_one,
     "list": list_fifty,
+    "mcp-get": mcp.get_one,
+    "mcp-list": mcp.list_fifty,
     "check-20k": partial(brand_book.check_draft, 20_000),
     "check-1m": partial(brand_book.check_draft, 1_000_000),
     "book-get": brand_book.get_book,
     "file": file_one,
+    "mcp-file": mcp.file_one,
     "file-book": brand_book.file_with_book,
     "book-edit": brand_book.patch_book,
 }

@@ -6,6 +6,7 @@
 #include "doors/app/new_work.h"
 #include "doors/app/sign_in.h"
 #include "doors/form.h"
+#include "doors/oauth/consent_page.h"
 
 #define W "/w/{workspace}"
 #define CHANGE W "/changes/{change_id}"
@@ -25,6 +26,7 @@ static const struct screen screens[] = {
     { CHANGE "/sections/{section}", RIGHT_READ, TAB_CHANGES, section_edit_show, change_submit },
     { CHANGE "/{step}", RIGHT_READ, TAB_CHANGES, change_step_show, change_submit },
 
+    { AUTHORIZE_PATH, RIGHT_READ, TAB_NONE, consent_show, consent_submit },
     { "/sign-in", RIGHT_PUBLIC, TAB_NONE, sign_in_show, sign_in_submit },
     { "/sign-out", RIGHT_PUBLIC, TAB_NONE, sign_out_show, sign_out_submit },
     { "/join/{token}", RIGHT_PUBLIC, TAB_NONE, password_link_show, password_link_submit },

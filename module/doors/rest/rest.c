@@ -17,7 +17,7 @@ enum {
     USUAL_RETRY_AFTER = 5,
 };
 
-static void begin_json(struct response *response, int status, int64_t retry_after)
+void response_begin_json(struct response *response, int status, int64_t retry_after)
 {
     response->status = status;
     response->content_type = "application/json";
@@ -31,7 +31,7 @@ static void begin_json(struct response *response, int status, int64_t retry_afte
 
 void rest_refuse(struct ctx *cx, struct response *response)
 {
-    begin_json(response, error_status(cx->error.code), cx->error.retry_after);
+    response_begin_json(response, error_status(cx->error.code), cx->error.retry_after);
     response_header(response, "Cache-Control", "no-store");
     if (cx->error.code == E_UNAUTHORIZED)
         response_header(response, "WWW-Authenticate", "Bearer");
@@ -66,13 +66,20 @@ static const struct route *find_route(struct ctx *cx, const struct request *requ
     return NULL;
 }
 
-struct digest request_token(struct ctx *cx, const struct request *request)
+const char *request_bearer(struct ctx *cx, const struct request *request)
 {
     const char *header = request_variable(request, "HTTP_AUTHORIZATION");
 
     if (!header || strncasecmp(header, "Bearer ", strlen("Bearer ")) != 0)
-        return (struct digest){ 0 };
-    return digest_of(string_trim(cx->arena, header + strlen("Bearer ")));
+        return NULL;
+    return string_trim(cx->arena, header + strlen("Bearer "));
+}
+
+struct digest request_token(struct ctx *cx, const struct request *request)
+{
+    const char *token = request_bearer(cx, request);
+
+    return token ? digest_of(token) : (struct digest){ 0 };
 }
 
 static bool is_blank(const struct request *request)
@@ -154,7 +161,7 @@ bool rest_serve(struct ctx *cx, const struct request *request, struct response *
     response->actor_id = call.session.actor.id;
     if (!done)
         return false;
-    begin_json(response, call.status, 0);
+    response_begin_json(response, call.status, 0);
     response->body = call.out;
     if (call.replayed)
         response_header(response, "Idempotent-Replayed", "true");

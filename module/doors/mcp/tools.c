@@ -1,0 +1,210 @@
+#include "doors/mcp/tools.h"
+
+#include "base/strings.h"
+#include "delivery/pages.h"
+#include "doors/mcp/resources.h"
+#include "doors/schema.h"
+#include "operations/book_patch.h"
+#include "operations/brand_book.h"
+#include "operations/changes.h"
+#include "operations/draft_check.h"
+#include "operations/lesson_lists.h"
+#include "operations/playbooks.h"
+
+/* Reads the one argument that says which operation is meant, and takes it out of the rest. */
+static bool take_choice(struct ctx *cx, const struct field *field, struct json *arguments,
+                        int *choice)
+{
+    struct json *alone = json_new_object(cx->arena);
+
+    json_set(alone, field->name, json_member(arguments, field->name));
+    json_remove(arguments, field->name);
+    return input_read(cx, (const struct field[]){ *field, { 0 } }, alone, false, choice);
+}
+
+static const struct field list_type = {
+    .name = "type",
+    .type = FIELD_TYPE_CHOICE,
+    .presence = REQUIRED,
+    .description = "What to list.",
+    .choices = (const char *const[]){ "change", "inbox", "page", "learned_rule",
+                                      "playbook_suppression", "playbook", NULL },
+};
+
+/* In the order of the types. */
+static const struct operation *const listings[] = {
+    &op_list_changes, &op_list_inbox,  &op_read_page,
+    &op_list_rules,   &op_list_pauses, &op_list_playbooks,
+};
+
+static const struct field *list_fields(struct arena *arena)
+{
+    struct buffer list = { .arena = arena };
+
+    fields_add(&list, list_type);
+    for (size_t i = 0; i < COUNT_OF(listings); i++)
+        for (const struct field *field = listings[i]->fields; field && field->name; field++)
+            if (!string_equal(field->name, "ref") && !string_equal(field->name, "path"))
+                fields_add(&list, *field);
+    return fields_end(&list);
+}
+
+static bool list(struct rpc *rpc, struct json *arguments)
+{
+    int type;
+
+    if (!take_choice(rpc->call.cx, &list_type, arguments, &type))
+        return false;
+    if (listings[type] == &op_read_page && !json_member(arguments, "search"))
+        json_set_string(arguments, "search", "");
+    return rpc_run(rpc, listings[type], arguments);
+}
+
+struct get_input {
+    const char *address;
+};
+
+static const struct field *get_fields(struct arena *arena)
+{
+    static const struct field fields[] = {
+        FIELD_TEXT(struct get_input, address, LONGEST_URL, REQUIRED,
+                   "Such as slipway://{workspace}/brand_book. slipway://{workspace}/ may be left "
+                   "out."),
+        { 0 },
+    };
+
+    (void)arena;
+    return fields;
+}
+
+static bool get(struct rpc *rpc, struct json *arguments)
+{
+    struct ctx *cx = rpc->call.cx;
+    struct get_input in;
+
+    return input_read(cx, get_fields(cx->arena), arguments, false, &in) &&
+           mcp_read_address(rpc, in.address);
+}
+
+static const struct field configure_kind = {
+    .name = "kind",
+    .type = FIELD_TYPE_CHOICE,
+    .presence = REQUIRED,
+    .description = "What to change.",
+    .choices = (const char *const[]){ "learned_rule", "playbook_suppression", "brand_book", NULL },
+};
+
+static const struct field configure_op = {
+    .name = "op",
+    .type = FIELD_TYPE_CHOICE,
+    .description = "keep or remove for a learned_rule, lift for a playbook_suppression, and patch "
+                   "for the brand_book.",
+    .choices = (const char *const[]){ "keep", "remove", "lift", "patch", NULL },
+};
+
+/* In the order of the ops. A kind's first is what it means when `op` is left out. */
+static const struct {
+    const char *kind;
+    const struct operation *operation;
+} edits[] = {
+    { "learned_rule", &op_keep_rule },
+    { "learned_rule", &op_remove_rule },
+    { "playbook_suppression", &op_lift_pause },
+    { "brand_book", &op_patch_brand_book },
+};
+
+static const struct field patch_fields[] = {
+    { "patch", FIELD_TYPE_OBJECT, .presence = REQUIRED, .fields = book_patch_fields,
+      .description = "Only what changes in the brand book.", .size = sizeof(struct book_patch) },
+    { 0 },
+};
+
+static const struct field *configure_fields(struct arena *arena)
+{
+    const struct field *lists[] = { op_keep_rule.fields, op_remove_rule.fields, patch_fields };
+    struct buffer list = { .arena = arena };
+
+    fields_add(&list, configure_kind);
+    fields_add(&list, configure_op);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (const struct field *field = lists[i]; field->name; field++) {
+            struct field optional = *field;
+
+            optional.presence = OPTIONAL;
+            fields_add(&list, optional);
+        }
+    return fields_end(&list);
+}
+
+static bool configure(struct rpc *rpc, struct json *arguments)
+{
+    struct ctx *cx = rpc->call.cx;
+    const struct book_patch *checked;
+    int kind;
+    int op;
+
+    if (!take_choice(cx, &configure_kind, arguments, &kind) ||
+        !take_choice(cx, &configure_op, arguments, &op))
+        return false;
+    for (int i = 0; i < (int)COUNT_OF(edits); i++) {
+        if (!string_equal(edits[i].kind, configure_kind.choices[kind]) || (op != ABSENT && op != i))
+            continue;
+        if (edits[i].operation != &op_patch_brand_book)
+            return rpc_run(rpc, edits[i].operation, arguments);
+        return input_read(cx, patch_fields, arguments, false, (void *)&checked) &&
+               rpc_run(rpc, &op_patch_brand_book, json_member(arguments, "patch"));
+    }
+    return fail_field(cx, E_INVALID, "op", "`op` must be %s", configure_op.description);
+}
+
+const struct tool tools[] = {
+    { "list", "List",
+      "List changes, the Inbox, a site's pages, learned rules, paused playbooks or playbooks. "
+      "Start with type change and waiting_for draft: people want those written, or written again. "
+      "lifecycle, waiting_for, lane, kind, bundle and run_id filter changes; search, url and "
+      "connection_id find pages. Lists leave drafts out: `get` has them.",
+      TOOL_READS_ONLY | TOOL_OPEN_WORLD, .fields = list_fields, .run = list },
+    { "get", "Read by address",
+      "Read one thing in full: brand_book, change/{id} (also with /diff, /versions or /receipt), "
+      "learned_rule/{id} or playbook/{slug}. Read brand_book before you write anything.",
+      TOOL_READS_ONLY, .fields = get_fields, .run = get },
+    { "read_page", "Read a page",
+      "Read a page as its site stores it now: each field's value and format, and a snapshot_id. Do "
+      "this before a page_fix or rewrite, and copy `before` from the value exactly, markup and "
+      "all.",
+      TOOL_READS_ONLY | TOOL_OPEN_WORLD, &op_read_page },
+    { "check_draft", "Check a draft",
+      "Try a draft against the brand book's never-say phrases, storing nothing. Do this before "
+      "filing or revising, and rewrite until `findings` is empty.",
+      TOOL_READS_ONLY, &op_check_draft },
+    { "start_run", "Start a run",
+      "Begin a job. With `playbook`, the answer's `body` is the company's own instructions for it: "
+      "follow them. Pass the answer's `id` as `run_id` with every change that you file for it.",
+      0, &op_start_run },
+    { "file_change", "File a change",
+      "Propose a change. Nothing is published until a person says yes or its window ends. First "
+      "read the brand book, read the page, and check the draft. A page_fix or rewrite needs "
+      "`target.url`, and `before` or `snapshot_id`; an article needs `target.url`; a pitch takes "
+      "`target.to`. Without `draft` it is a plan. If the answer waits for a draft, read its "
+      "`draft_check` and use revise_change. Filing the same thing twice makes one change.",
+      0, &op_file_change },
+    { "revise_change", "Revise a change",
+      "Write a change's first draft or a new one, as when its `regenerate_note` or `draft_check` "
+      "asks for it. Name the `version` that you read. A new version cancels any yes or window.",
+      0, &op_revise_change },
+    { "act_on_change", "Act on a change",
+      "Take one of the actions that a change lists in `actions`, with its arguments in `payload`. "
+      "approve and retry need `version`; edit `version` and `draft`; stop and decline `reason`; "
+      "regenerate `note`; a section's action `version` and `section`; merge `head_sha`; "
+      "mark_shipped `url`. ship_now ends a window early, and withdraw takes back your own change. "
+      "Approve or ship only when the user asks you to.",
+      TOOL_DESTRUCTIVE | TOOL_OPEN_WORLD, &op_act_on_change },
+    { "record_check", "Record a check",
+      "Record whether a live change helped, once you have measured it.", 0, &op_record_check },
+    { "configure", "Propose a rule",
+      "Propose a change to what Slipway has learned: keep a `note` as a standing rule (put phrases "
+      "to forbid in quotes), remove a learned rule or lift a playbook's pause by `id`, or `patch` "
+      "the brand book. Nothing applies until a person approves the change that this answers with.",
+      0, .fields = configure_fields, .run = configure },
+    { 0 },
+};
