@@ -7,7 +7,7 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import brand_book, mcp
+from bench import app, brand_book, mcp
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage
@@ -61,9 +61,12 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "list": list_fifty,
     "mcp-get": mcp.get_one,
     "mcp-list": mcp.list_fifty,
+    "inbox": app.inbox,
     "check-20k": partial(brand_book.check_draft, 20_000),
     "check-1m": partial(brand_book.check_draft, 1_000_000),
     "book-get": brand_book.get_book,
+    "page-2k": partial(app.change_page, 2_000),
+    "page-200k": partial(app.change_page, 200_000),
     "file": file_one,
     "mcp-file": mcp.file_one,
     "file-book": brand_book.file_with_book,

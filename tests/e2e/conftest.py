@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
-from harness.shipping import Desk
 from harness.browser import Browser
+from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.home import Home
 from sandbox.wordpress import WordPress

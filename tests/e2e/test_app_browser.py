@@ -87,9 +87,14 @@ def test_several_changes_are_approved_at_once_and_pasted(browser, owner, agent):
     browser.press("Approve")
     browser.press("Fix 1")
     browser.press("Put it live")
-    browser.devtools("Browser.grantPermissions", {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]})
+    browser.devtools(
+        "Browser.grantPermissions",
+        {"permissions": ["clipboardReadWrite", "clipboardSanitizedWrite"]},
+    )
     browser.click("Copy")
-    copied = browser.driver.execute_async_script("navigator.clipboard.readText().then(arguments[0])")
+    copied = browser.driver.execute_async_script(
+        "navigator.clipboard.readText().then(arguments[0])"
+    )
     assert copied == changes[1]["before"]
     browser.press("Mark shipped")
     assert [owner.read(change)["waiting_for"] for change in changes] == ["paste", None]
@@ -151,7 +156,9 @@ def test_every_page_is_accessible_and_fits_a_phone(
         kind="article", title="How to keep sourdough fresh", before=None, draft=ARTICLE, class_=None
     )
     planned = agent.file(title="Write about the Easter menu", draft=None, before=None)
-    agent.request("PUT", f"/v1/changes/{article['id']}/draft", {"version": 1, "draft": ARTICLE + "!"})
+    agent.request(
+        "PUT", f"/v1/changes/{article['id']}/draft", {"version": 1, "draft": ARTICLE + "!"}
+    )
     tick()
     audit("inbox", "/")
     owner.patch("/v1/brand-book", {"voice": rules})

@@ -329,15 +329,16 @@ static void draw_facts(const struct change_page *page)
 
 static bool draw_body(const struct change_page *page)
 {
-    if (!draw_notices(page) || !draw_receipt(page) || !draw_request(page))
+    if (!draw_notices(page) || !draw_receipt(page))
         return false;
     if (page->change->kind == KIND_BUNDLE)
-        return draw_members(page);
+        return draw_unjudged_rules(page) && draw_members(page);
     if (page->change->kind == KIND_PROPOSAL) {
         draw_proposal(page);
         return true;
     }
-    if ((page->version->draft && !draw_draft(page)) || !draw_unjudged_rules(page))
+    if ((page->version->draft && !draw_draft(page)) || !draw_unjudged_rules(page) ||
+        !draw_request(page))
         return false;
     draw_evidence(page);
     return true;

@@ -26,9 +26,13 @@ static bool is_untouched(const struct section *section)
            string_equal(section->before, section->proposed);
 }
 
-static void draw_section_title(struct visit *visit, const struct section *section)
+static void draw_section_title(struct visit *visit, const struct section *section, size_t index)
 {
-    draw(visit, "<div class=\"titlebar\"><h3 dir=\"auto\">%s</h3>", section_title(section));
+    /* The preview of a new section has its heading already. */
+    if (*section->before)
+        draw(visit, "<div class=\"titlebar\"><h3 dir=\"auto\">%s</h3>", section_title(section));
+    else
+        draw(visit, "<div class=\"titlebar\"><h3 class=\"hint\">Section %zu</h3>", index + 1);
     if (section->decision == SECTION_ACCEPTED)
         draw_badge(visit, TONE_GOOD, "Accepted");
     else if (section->decision == SECTION_REJECTED)
@@ -75,7 +79,7 @@ static bool draw_section(const struct change_page *page, const struct section_re
 
     draw(visit, "<section class=\"part%s\" id=\"section-%zu\">", is_rejected ? " rejected" : "",
          index);
-    draw_section_title(visit, section);
+    draw_section_title(visit, section, index);
     if (is_rejected)
         draw(visit, "<p class=\"hint\">This will not happen:</p>");
     if (!is_untouched(section) && !draw_comparison(visit, &comparison))

@@ -115,6 +115,21 @@ static void draw_piece(struct visit *visit, struct piece piece, bool whole)
          tail);
 }
 
+/* In prose, the space after the last word is no part of what changed. */
+static void draw_line(struct visit *visit, const struct piece *piece, const struct piece *end,
+                      bool whole, bool is_source)
+{
+    for (; piece < end; piece++) {
+        bool ends_in_space =
+            !is_source && piece->length > 1 && piece->text[piece->length - 1] == ' ';
+
+        draw_piece(visit, (struct piece){ piece->op, piece->text, piece->length - ends_in_space },
+                   whole);
+        if (ends_in_space)
+            draw(visit, " ");
+    }
+}
+
 static bool is_shown(const struct lines *lines, size_t index, size_t context)
 {
     if (context == WHOLE_CONTEXT)
@@ -150,8 +165,8 @@ static void draw_diff(struct visit *visit, const char *before, const char *after
         draw_gap(visit, skipped, context, noun);
         skipped = 0;
         draw(visit, line->is_changed ? "<p dir=\"auto\" class=\"changed\">" : "<p dir=\"auto\">");
-        for (size_t piece = line->first; piece < line->end; piece++)
-            draw_piece(visit, lines.pieces[piece], context == WHOLE_CONTEXT);
+        draw_line(visit, lines.pieces + line->first, lines.pieces + line->end,
+                  context == WHOLE_CONTEXT, is_source);
         draw(visit, "</p>");
     }
     draw_gap(visit, skipped, context, noun);
@@ -199,7 +214,7 @@ static void draw_flags(struct visit *visit, const struct comparison *comparison,
     size_t untold = 0;
 
     notice_open(visit, TONE_WARNING,
-                comparison->before ? "More changes than the words" : "There is code in this draft",
+                comparison->before ? "Not only the words change" : "There is code in this draft",
                 NULL);
     draw(visit, "<ul>");
     for (size_t told = 0; item < end && item->kind != UNSEEN_MARKUP && told < MOST_FLAGS; told++)

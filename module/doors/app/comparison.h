@@ -8,7 +8,7 @@
 /* How many unchanged paragraphs or lines are shown on each side of a changed one. */
 enum {
     NO_CONTEXT = 0,
-    USUAL_CONTEXT = 2,
+    USUAL_CONTEXT = 1,
     WHOLE_CONTEXT = INT32_MAX,
 };
 

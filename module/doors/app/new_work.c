@@ -40,7 +40,7 @@ bool ask_show(struct visit *visit)
     draw_workspaces(visit);
     form_open(visit, "ask");
     control_text(visit, CONTROL("title", "What do you want done?", .required = true,
-                                .placeholder = "Say on the contact page when we are open"));
+                                .placeholder = "Add our opening hours"));
     control_select(visit, CONTROL("kind", "Kind of work", .choices = kinds));
     control_text(visit, CONTROL("target.url", "The page’s address (optional)", .type = "url",
                                 .placeholder = "https://"));

@@ -130,6 +130,8 @@ class Browser:
         """Of the whole page."""
         box = self.devtools("Page.getLayoutMetrics", {})["cssContentSize"]
         clip = {"x": 0, "y": 0, "width": box["width"], "height": box["height"], "scale": 1}
-        shot = self.devtools("Page.captureScreenshot", {"captureBeyondViewport": True, "clip": clip})
+        shot = self.devtools(
+            "Page.captureScreenshot", {"captureBeyondViewport": True, "clip": clip}
+        )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(base64.b64decode(shot["data"]))

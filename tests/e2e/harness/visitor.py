@@ -1,7 +1,7 @@
 """The app over plain HTTP, as a browser without script uses it: cookies, links and forms."""
 
 from http.cookies import SimpleCookie
-from urllib.parse import urlencode
+from urllib.parse import urldefrag, urlencode
 
 from bs4 import BeautifulSoup
 
@@ -94,7 +94,7 @@ class Visitor:
     def open(self, address, body=None, headers=None):
         response = self.request(address, body, headers)
         if response.status == 303:
-            return self.open(response.headers["Location"])
+            return self.open(urldefrag(response.headers["Location"]).url)
         return Screen(self, address, response)
 
     def sign_in(self, person, base=""):
