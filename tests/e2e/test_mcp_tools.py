@@ -45,7 +45,7 @@ def test_an_assistant_files_finds_a_regenerate_and_revises(mcp, workspace, agent
     mcp.tool("revise_change", id=change["id"], version=1, draft="Come on Monday.")
     revised = mcp.tool("revise_change", change_id=change["id"], version=2, draft="Come on Friday.")
     assert [entry["door"] for entry in revised["timeline"]] == ["mcp", "rest", "mcp", "mcp"]
-    assert mcp.tool("list", type="inbox") == agent.get("/v1/inbox")
+    assert mcp.tool("list", type="inbox", lane=None, search=None) == agent.get("/v1/inbox")
     address = f"slipway://{workspace.slug}/change/{change['id']}"
     for spelling in [address, f"change/{change['id']}", f" {change['id']} "]:
         assert mcp.tool("get", address=spelling) == revised

@@ -11,7 +11,8 @@
 #include "operations/lesson_lists.h"
 #include "operations/playbooks.h"
 
-/* Reads the one argument that says which operation is meant, and takes it out of the rest. */
+/* Reads the one argument that says which operation is meant, and takes it out of the rest. Nulls go
+ * too: some models send one for every argument, even for those of the other operations. */
 static bool take_choice(struct ctx *cx, const struct field *field, struct json *arguments,
                         int *choice)
 {
@@ -19,6 +20,9 @@ static bool take_choice(struct ctx *cx, const struct field *field, struct json *
 
     json_set(alone, field->name, json_member(arguments, field->name));
     json_remove(arguments, field->name);
+    for (const char *const *name = json_names(cx->arena, arguments); *name; name++)
+        if (!json_member(arguments, *name))
+            json_remove(arguments, *name);
     return input_read(cx, (const struct field[]){ *field, { 0 } }, alone, false, choice);
 }
 

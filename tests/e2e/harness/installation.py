@@ -5,7 +5,7 @@ import subprocess
 from functools import cached_property
 
 from harness.clock import parse_time
-from sandbox.client import Client
+from harness.contract import CheckedClient
 from sandbox.slipway import Slipway
 
 PASSWORD = "correct horse battery staple"
@@ -47,6 +47,9 @@ class Installation(Slipway):
         deletes = "".join(f"DELETE FROM {name};" for name in self._data_tables)
         self.sql(f"SET foreign_key_checks = 0; {deletes}")
 
+    def client(self, token=None):
+        return CheckedClient(self, token)
+
     def new_workspace(self, time_zone=None, slug=None):
         return Workspace(self, slug or unique("workspace-"), time_zone)
 
@@ -80,11 +83,11 @@ class Installation(Slipway):
         return self.pool.log.read_text(errors="replace")
 
 
-class Actor(Client):
+class Actor(CheckedClient):
     """An API client with a key or a sign-in, and shorthand for the commonest calls."""
 
     def __init__(self, slipway, token):
-        super().__init__(slipway.url, f"Bearer {token}")
+        super().__init__(slipway, token)
         self.token = token
 
     def file(self, **fields):
