@@ -23,7 +23,10 @@ def call(method: str, path: str, body: object = None) -> Any:
     request = Request(
         f"{os.environ['SLIPWAY_URL'].rstrip('/')}/v1{path}",
         None if body is None else json.dumps(body).encode(),
-        {"Authorization": f"Bearer {os.environ['SLIPWAY_KEY']}", "Content-Type": "application/json"},
+        {
+            "Authorization": f"Bearer {os.environ['SLIPWAY_KEY']}",
+            "Content-Type": "application/json",
+        },
         method=method,
     )
     try:

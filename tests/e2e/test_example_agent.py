@@ -7,7 +7,9 @@ from pathlib import Path
 AGENT = Path(__file__).resolve().parents[2] / "examples" / "agent.py"
 
 
-def test_the_example_agent_files_a_fix_and_answers_a_regenerate(slipway, owner, agent, wordpress, tick):
+def test_the_example_agent_files_a_fix_and_answers_a_regenerate(
+    slipway, owner, agent, wordpress, tick
+):
     def run(*arguments, typed="", **variables):
         variables |= {"SLIPWAY_URL": slipway.url, "SLIPWAY_KEY": agent.token, "no_proxy": "*"}
         options = {"input": typed, "env": os.environ | variables, "capture_output": True}

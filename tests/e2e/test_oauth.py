@@ -4,6 +4,7 @@ import base64
 import hashlib
 import json
 import secrets
+import shutil
 import subprocess
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -17,7 +18,7 @@ CALLBACK = "https://assistant.example/callback"
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
-class Browser(Visitor):
+class OwnerVisitor(Visitor):
     """Stops at a redirect that leaves Slipway, and gives its address."""
 
     def open(self, address, body=None, headers=None):
@@ -39,14 +40,17 @@ def refusal(response):
 
 
 class Assistant:
-    def __init__(self, slipway, browser, client_id=None):
+    def __init__(self, slipway, visitor, client_id=None):
         self.slipway = slipway
-        self.browser = browser
+        self.visitor = visitor
         self.client_id = client_id or register(slipway).expect(201)["client_id"]
         self.verifier = secrets.token_urlsafe(40)
 
     def ask(self, **changes):
         """The consent page, or else where the browser was sent."""
+        return self.visitor.open(self.link(**changes))
+
+    def link(self, **changes):
         challenge = base64.urlsafe_b64encode(hashlib.sha256(self.verifier.encode()).digest())
         query = {
             "response_type": "code",
@@ -58,9 +62,7 @@ class Assistant:
             "state": "a b&c",
             **changes,
         }
-        return self.browser.open(
-            f"/oauth/authorize?{urlencode({k: v for k, v in query.items() if v})}"
-        )
+        return f"/oauth/authorize?{urlencode({k: v for k, v in query.items() if v})}"
 
     def code(self, choices=None, **changes):
         return query_of(self.ask(**changes).press("Connect", choices))["code"]
@@ -89,28 +91,28 @@ class Assistant:
 
 
 @pytest.fixture
-def browser(slipway, owner):
-    return Browser(slipway.url).sign_in(owner)
+def visitor(slipway, owner):
+    return OwnerVisitor(slipway.url).sign_in(owner)
 
 
 @pytest.fixture
-def assistant(slipway, browser):
-    return Assistant(slipway, browser)
+def assistant(slipway, visitor):
+    return Assistant(slipway, visitor)
 
 
 @pytest.mark.parametrize("path", ["", "/tools/slipway"])
 @pytest.mark.parametrize("era", ["legacy", "modern"])
 def test_the_official_client_connects_from_the_address_alone(era, path, new_slipway):
     slipway = new_slipway(start=False)
-    browser = Browser(slipway.url)
+    visitor = OwnerVisitor(slipway.url)
     slipway.url = slipway.settings["PUBLIC_URL"] = slipway.url + path
     slipway.install()
     slipway.start()
     owner = slipway.new_workspace().owner
     command = official_client(era, f"{slipway.url}/mcp")
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
-        sign_in = browser.open(
-            json.loads(client.stdout.readline()).removeprefix(browser.client.url)
+        sign_in = visitor.open(
+            json.loads(client.stdout.readline()).removeprefix(visitor.client.url)
         )
         consent = sign_in.press("Sign in", email=owner.email, password=owner.password)
         assert "a program on this computer" in consent.text
@@ -173,14 +175,14 @@ def test_only_an_owner_connects_and_only_to_a_workspace_of_theirs(
     assert assistant.ask().press("Connect", _csrf="forged").status == 403
 
     leaver = workspace.person("owner")
-    assistant.browser = Browser(slipway.url).sign_in(leaver)
+    assistant.visitor = OwnerVisitor(slipway.url).sign_in(leaver)
     code = assistant.code()
     owner.patch(f"/v1/people/{leaver.get('/v1/me')['id']}", {"role": "reviewer"})
     assert refusal(assistant.exchange(code)) == (400, "invalid_grant")
     assert assistant.ask().status == 403
 
 
-def test_a_faulty_request_is_sent_back_only_to_a_registered_address(assistant, slipway, browser):
+def test_a_faulty_request_is_sent_back_only_to_a_registered_address(assistant, slipway, visitor):
     for fault in [
         {"client_id": "cli_unknown"},
         {"client_id": None},
@@ -201,7 +203,7 @@ def test_a_faulty_request_is_sent_back_only_to_a_registered_address(assistant, s
 
     uris = ["http://localhost:1/back", "cursor://app/back"]
     client = register(slipway, redirect_uris=uris, client_name="<b>Mine</b>").expect(201)
-    local = Assistant(slipway, browser, client["client_id"])
+    local = Assistant(slipway, visitor, client["client_id"])
     for uri in ["http://localhost:2/back", uris[1]]:
         page = local.ask(redirect_uri=uri)
         assert page.all("h1") == ["Connect <b>Mine</b>?"]
@@ -259,9 +261,9 @@ def test_a_client_ends_its_own_connection_with_either_token(assistant):
         assert not assistant.is_let_in(tokens)
 
 
-def test_a_client_that_asked_for_a_secret_must_show_it(slipway, browser):
+def test_a_client_that_asked_for_a_secret_must_show_it(slipway, visitor):
     client = register(slipway, token_endpoint_auth_method="client_secret_post").expect(201)
-    assistant = Assistant(slipway, browser, client["client_id"])
+    assistant = Assistant(slipway, visitor, client["client_id"])
     code = assistant.code()
     for secret in ["", "wrong"]:
         assert refusal(assistant.exchange(code, client_secret=secret)) == (401, "invalid_client")
@@ -270,16 +272,16 @@ def test_a_client_that_asked_for_a_secret_must_show_it(slipway, browser):
     assistant.refresh(tokens, client_id="", headers={"Authorization": f"Basic {pair}"}).expect(200)
 
 
-def test_a_client_can_be_a_metadata_document(slipway, browser, new_proxy):
+def test_a_client_can_be_a_metadata_document(slipway, visitor, new_proxy):
     site = new_proxy()
     url = f"{site.url}/client.json"
     document = {"client_id": url, "client_name": "Described", "redirect_uris": [CALLBACK], "x": 1}
     site.on("GET", "/client.json|/copied", status=200, body=document)
     site.on("GET", "/large", status=200, body=document | {"x": "x" * 20_000})
     site.on("GET", "/moved", status=302, headers={"Location": url})
-    assert "Sign in" in Assistant(slipway, Browser(slipway.url), url).ask().text
+    assert "Sign in" in Assistant(slipway, OwnerVisitor(slipway.url), url).ask().text
     assert site.calls == []
-    assistant = Assistant(slipway, browser, url)
+    assistant = Assistant(slipway, visitor, url)
     assert "Its name comes from 127.0.0.1" in assistant.ask().text
     assert assistant.is_let_in(assistant.refresh(assistant.connect()).expect(200))
     for path in ["/copied", "/large", "/moved", "/missing"]:
@@ -289,10 +291,10 @@ def test_a_client_can_be_a_metadata_document(slipway, browser, new_proxy):
 
 def test_a_metadata_document_is_not_fetched_from_a_private_address(new_slipway, new_proxy):
     slipway, site = new_slipway(ALLOW_HOSTS=None), new_proxy()
-    browser = Browser(slipway.url).sign_in(slipway.new_workspace().owner)
+    visitor = OwnerVisitor(slipway.url).sign_in(slipway.new_workspace().owner)
     for scheme, reason in [("http", "needs https"), ("https", "private or reserved")]:
         url = f"{site.url}/client.json".replace("http", scheme)
-        assert reason in Assistant(slipway, browser, url).ask().text
+        assert reason in Assistant(slipway, visitor, url).ask().text
     assert site.calls == []
 
 
@@ -337,3 +339,34 @@ def test_registration_is_bounded_and_what_is_unused_expires(assistant, slipway, 
     assert refusal(assistant.refresh(tokens)) == (400, "invalid_grant")
     tick()
     assert (count("grants"), owner.get("/v1/keys")["data"]) == (0, [])
+
+
+def test_an_owner_signs_in_and_consents_in_a_real_browser(browser, slipway, owner, new_proxy):
+    site = new_proxy()
+    site.on("GET", status=200, headers={"Content-Type": "text/html"}, body=b"<main>Back</main>")
+    uri = f"{site.url}/callback"
+    assistant = Assistant(slipway, None, register(slipway, redirect_uris=[uri]).json["client_id"])
+    browser.open(assistant.link(redirect_uri=uri, scope="write approve:own_site:safe"))
+    browser.fill("Email", owner.email)
+    browser.fill("Password", owner.password)
+    browser.press("Sign in")
+    assert browser.audit("consent") == []
+    browser.press("Connect")
+    assert (browser.text, browser.errors()) == ("Back", [])
+    code = query_of(site.calls[0].path)["code"]
+    assert assistant.exchange(code, redirect_uri=uri).expect(200)["scope"] == "write"
+
+
+def test_a_copy_at_another_address_takes_no_access_token_but_refreshes(
+    assistant, slipway, new_slipway, tmp_path
+):
+    tokens = assistant.connect()
+    copy = new_slipway(start=False)
+    shutil.copy(slipway.settings["KEY_FILE"], copy.settings["KEY_FILE"])
+    copy.install()
+    copy.start()
+    slipway.command("export", tmp_path / "backup")
+    copy.command("import", tmp_path / "backup")
+    assistant.slipway = copy
+    assert not assistant.is_let_in(tokens)
+    assert assistant.is_let_in(assistant.refresh(tokens).expect(200))
