@@ -10,14 +10,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from bench import chart
 from bench.inputs import Inputs
-from bench.load import CONNECTIONS, Sample, Sides
-from bench.rows import ROWS
+from bench.load import CONNECTIONS, Once, Sample, Sides
+from bench.rows import HEADLINES, ROWS, SCALING
 from bench.stage import WORKERS, Stage
 from sandbox.home import Home, Process, SandboxError, exit_on_signals
 from tools import Unavailable
 
 WARM_UP_SECONDS = 1
+ENLARGEMENT = 10
 
 
 @dataclass
@@ -27,9 +29,13 @@ class Size:
     rounds: int
     seconds: int
 
+    def of_row(self, row: str) -> tuple[int, int]:
+        """Rounds and seconds. Most rows get fewer and shorter ones, to keep the whole run short."""
+        return (self.rounds, self.seconds) if row in HEADLINES else (3, 1)
 
-FULL = Size(workspaces=100, changes=100_000, rounds=7, seconds=4)
-QUICK = Size(workspaces=20, changes=2000, rounds=3, seconds=1)
+
+FULL = Size(workspaces=100, changes=100_000, rounds=7, seconds=3)
+QUICK = Size(workspaces=20, changes=3000, rounds=3, seconds=1)
 
 
 def row_names(text: str) -> list[str]:
@@ -39,14 +45,16 @@ def row_names(text: str) -> list[str]:
     return [name for name in ROWS if name in names]
 
 
-def measure(sides: Sides, size: Size) -> dict[str, list[Sample]]:
+def measure(sides: Sides, rounds: int, seconds: int) -> dict[str, list[Sample]]:
     """The sides take turns, in alternating order, so that a busy moment hurts them alike."""
+    if all(isinstance(side, Once) for side in sides.values()):
+        return {name: [side(seconds)] for name, side in sides.items()}
     samples: dict[str, list[Sample]] = {name: [] for name in sides}
     for side in sides.values():
         side(WARM_UP_SECONDS)
-    for number in range(size.rounds):
+    for number in range(rounds):
         for name in reversed(sides) if number % 2 else sides:
-            samples[name].append(sides[name](size.seconds))
+            samples[name].append(sides[name](seconds))
     return samples
 
 
@@ -55,20 +63,26 @@ def spread(values: list[float], digits: int) -> str:
 
 
 def print_line(*cells: str) -> None:
-    print("{:<10}{:<10}{:<26}{:<10}{}".format(*cells).rstrip(), flush=True)
+    print("{:<14}{:<11}{:<26}{:<10}{}".format(*cells).rstrip(), flush=True)
+
+
+def ratios(ours: list[Sample], theirs: list[Sample]) -> list[float]:
+    return [a.per_second / b.per_second for a, b in zip(ours, theirs, strict=True)]
 
 
 def report(row: str, samples: dict[str, list[Sample]]) -> None:
     ours = next(iter(samples.values()))
     for name, side in samples.items():
         rates = [sample.per_second for sample in side]
-        ratios = [a.per_second / b.per_second for a, b in zip(ours, side, strict=True)]
+        if len(side) == 1:
+            print_line(row, name, f"once, in {1 / rates[0]:,.3f} s", "", side[0].note)
+            continue
         print_line(
             row,
             name,
             spread(rates, 0 if min(rates) >= 10 else 2),
             f"{median(sample.p99_ms for sample in side):.1f}",
-            "" if side is ours else spread(ratios, 2),
+            side[-1].note if side is ours else spread(ratios(ours, side), 2),
         )
 
 
@@ -79,20 +93,51 @@ def private_mib(pool: Process) -> list[float]:
     return [sum(map(int, re.findall(pattern, text))) / 1024 for text in rollups]
 
 
+def report_memory(stage: Stage, when: str) -> None:
+    with stage.slipway.pool.log.open("rb") as log:
+        requests = sum(1 for _ in log)
+    memory = spread(private_mib(stage.slipway.pool), 1)
+    print(f"Private MiB per idle worker {when}, after {requests:,} requests: {memory}", flush=True)
+
+
+def compare_sizes(stage: Stage, size: Size, rows: list[str]) -> None:
+    larger = stage.enlarged(ENLARGEMENT)
+    for row in (row for row in rows if row in SCALING):
+        sides = {
+            f"{len(stage.changes) * times:,}": ROWS[row](each)["Slipway"]
+            for times, each in ((ENLARGEMENT, larger), (1, stage))
+        }
+        report(row, measure(sides, size.rounds, 1))
+
+
+def run_rows(stage: Stage, size: Size, arguments: argparse.Namespace) -> None:
+    headlines = {}
+    for row in arguments.rows:
+        samples = measure(ROWS[row](stage), *size.of_row(row))
+        report(row, samples)
+        if row in HEADLINES:
+            headlines[HEADLINES[row]] = median(ratios(samples["Slipway"], samples["PHP"]))
+    if arguments.chart and headlines:
+        arguments.chart.write_text(chart.draw(headlines))
+
+
 def bench(home: Home, arguments: argparse.Namespace) -> None:
     size = QUICK if arguments.quick else FULL
     print(f"Seed {arguments.seed}; {size.changes:,} changes in {size.workspaces} workspaces.")
     print(f"{len(os.sched_getaffinity(0))} cores, {WORKERS} workers, {CONNECTIONS} connections.")
-    stage = Stage(home, arguments.programs, Inputs(arguments.seed))
-    print(stage.database.version)
-    print(f"Median (least-most) of {size.rounds} rounds of {size.seconds} s.\n", flush=True)
+    most_changes = size.changes * (ENLARGEMENT if arguments.million else 1)
+    stage = Stage(home, arguments.programs, Inputs(arguments.seed), most_changes)
+    print(stage.database.version, flush=True)
     stage.fill(size.workspaces, size.changes)
-    print_line("Row", "Side", "Per second", "p99 ms", "Slipway's ratio to it")
-    for row in arguments.rows:
-        report(row, measure(ROWS[row](stage), size))
-    print("\nPrivate MiB per idle worker:")
-    for name, pool in (("Slipway", stage.slipway.pool), ("PHP", stage.baseline.pool)):
-        print(f"{name:<10}{spread(private_mib(pool), 1)}")
+    report_memory(stage, "at first")
+    print("\nRates and ratios are the median (least-most) of the rounds.")
+    print_line("Row", "Side", "Per second", "p99 ms", "The first side's ratio to it")
+    if arguments.million:
+        compare_sizes(stage, size, arguments.rows)
+    else:
+        run_rows(stage, size, arguments)
+    print()
+    report_memory(stage, "at the end")
 
 
 def main() -> None:
@@ -101,6 +146,8 @@ def main() -> None:
     add("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     add("--rows", type=row_names, default=list(ROWS), help=f"some of {','.join(ROWS)}")
     add("--quick", action="store_true", help="little data and short rounds, for a rough look")
+    add("--million", action="store_true", help="instead, compare ten times the history with it")
+    add("--chart", type=Path, help="draw the headline ratios into this SVG file")
     add("--seed", type=int, default=secrets.randbits(32), help="repeat an earlier run's inputs")
     arguments = parser.parse_args()
     exit_on_signals(status=1)

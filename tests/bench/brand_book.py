@@ -3,22 +3,20 @@
 import itertools
 import json
 import subprocess
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import tools
 from bench.inputs import DISTINCT_FILINGS
-from bench.load import UNIQUE, Expected, Load, Sample, Sides, http_request
-from bench.stage import Stage
+from bench.load import UNIQUE, Expected, Load, Sides, http_request, one_at_a_time
+from bench.stage import PASSWORD, Stage
 from sandbox.home import SandboxError
 
 PHRASES = 2000
 RULES = 20
 PLANTED = 10
 VALE = "vale=3.13"
-PASSWORD = "correct horse battery staple"
 _numbers = itertools.count(1)
 
 
@@ -54,15 +52,9 @@ def rare_phrases(stage: Stage) -> list[str]:
     return make_phrases(stage, stage.inputs.vocabularies, [4])
 
 
-def one_at_a_time(find: Callable[[], set[str]], expected: set[str], seconds: int) -> Sample:
-    times: list[float] = []
-    while sum(times) < seconds:
-        began = time.perf_counter()
-        found = find()
-        times.append(time.perf_counter() - began)
-        if found != expected:
-            raise SandboxError(f"The findings differ in {sorted(found ^ expected)}.")
-    return Sample(len(times) / sum(times), sorted(times)[len(times) * 99 // 100] * 1000)
+def expect_findings(find: Callable[[], set[str]], expected: set[str]) -> None:
+    if (found := find()) != expected:
+        raise SandboxError(f"The findings differ in {sorted(found ^ expected)}.")
 
 
 def vale_finder(folder: Path, phrases: list[str], draft: str) -> Callable[[], set[str]]:
@@ -91,7 +83,8 @@ def check_draft(size: int, stage: Stage) -> Sides:
         f"{inputs.prose(size // PLANTED, vocabulary)}\n\n{phrase.capitalize()}.\n\n"
         for phrase in planted
     )
-    client = stage.slipway.client(Workspace(stage, phrases).key)
+    workspace = Workspace(stage, phrases)
+    client = stage.slipway.client(workspace.key)
     body = json.dumps({"draft": draft}, ensure_ascii=False).encode()
 
     def ours() -> set[str]:
@@ -99,9 +92,18 @@ def check_draft(size: int, stage: Stage) -> Sides:
 
     expected = ours() | set(planted)
     vale = vale_finder(stage.home.path / f"vale-{size}", phrases, draft)
+
+    def change_book() -> None:
+        rule = {"op": "add", "path": f"/page-{next(_numbers)}"}
+        owner = stage.slipway.client(workspace.owner_token)
+        owner.patch("/v1/brand-book", {"never_touch": [rule]})
+        owner.patch("/v1/brand-book", {"never_touch": [{**rule, "op": "remove"}]})
+
+    check = partial(expect_findings, ours, expected)
     return {
-        "Slipway": partial(one_at_a_time, ours, expected),
-        "Vale": partial(one_at_a_time, vale, expected),
+        "Slipway": partial(one_at_a_time, check),
+        "Cold": partial(one_at_a_time, check, prepare=change_book),
+        "Vale": partial(one_at_a_time, partial(expect_findings, vale, expected)),
     }
 
 

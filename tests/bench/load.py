@@ -3,6 +3,7 @@
 import itertools
 import json
 import subprocess
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ _numbers = itertools.count(1)
 class Sample:
     per_second: float
     p99_ms: float
+    note: str = ""
 
 
 Sides = dict[str, Callable[[int], Sample]]
@@ -64,3 +66,34 @@ class Load:
             counts = f"{answered} answers, {unexpected} unexpected, {lost} requests lost"
             raise SandboxError(f"{self._url}: {counts}. {example}")
         return Sample(answered / microseconds * 1e6, p99 / 1000)
+
+
+@dataclass
+class Once:
+    """A side that is one piece of work, such as a pass, and is timed a single time. `prepare` and
+    `check` are not timed, and `check` may return something else worth knowing."""
+
+    work: Callable[[], object]
+    prepare: Callable[[], object] = lambda: None
+    check: Callable[[], str | None] = lambda: None
+
+    def __call__(self, _seconds: int) -> Sample:
+        self.prepare()
+        began = time.perf_counter()
+        self.work()
+        took = time.perf_counter() - began
+        return Sample(1 / took, took * 1000, self.check() or "")
+
+
+def one_at_a_time(
+    work: Callable[[], object], seconds: int, prepare: Callable[[], object] = lambda: None
+) -> Sample:
+    """For work that one caller waits on. Only `work` is timed."""
+    times: list[float] = []
+    ends = time.perf_counter() + seconds
+    while time.perf_counter() < ends:
+        prepare()
+        began = time.perf_counter()
+        work()
+        times.append(time.perf_counter() - began)
+    return Sample(len(times) / sum(times), sorted(times)[len(times) * 99 // 100] * 1000)

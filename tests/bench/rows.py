@@ -7,7 +7,7 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import app, brand_book, mcp
+from bench import app, brand_book, deciding, mcp, passes, wordpress
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage
@@ -62,6 +62,14 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "mcp-get": mcp.get_one,
     "mcp-list": mcp.list_fifty,
     "inbox": app.inbox,
+    "get-wp": partial(wordpress.beside, get_one, wordpress.get_one),
+    "list-wp": partial(wordpress.beside, list_fifty, wordpress.list_fifty),
+    "filters": deciding.filters,
+    "no-match": deciding.empty_filters,
+    "last-page": deciding.last_page,
+    "inbox": partial(deciding.listing, "/v1/inbox", '"waiting_for":"yes"'),
+    "events": partial(deciding.listing, "/v1/events?after=100", '"seq":'),
+    "idle-pass": passes.idle,
     "check-20k": partial(brand_book.check_draft, 20_000),
     "check-1m": partial(brand_book.check_draft, 1_000_000),
     "book-get": brand_book.get_book,
@@ -69,6 +77,21 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "page-200k": partial(app.change_page, 200_000),
     "file": file_one,
     "mcp-file": mcp.file_one,
+    "file-wp": partial(wordpress.beside, file_one, wordpress.file_one),
+    "approve": deciding.approve,
+    "stop": deciding.stop,
+    "diff-near": partial(deciding.diff, True),
+    "diff-far": partial(deciding.diff, False),
     "file-book": brand_book.file_with_book,
     "book-edit": brand_book.patch_book,
+    "windows": passes.windows,
+    "monday": passes.monday,
 }
+
+# These get more rounds, and the chart.
+HEADLINES = {"get": "Get one change", "list": "List 50", "file": "File a change"}
+# Those whose cost could grow with history, which --million runs again on ten times as much.
+SCALING = [
+    *("get", "list", "filters", "no-match", "last-page", "inbox", "events", "idle-pass"),
+    *("file", "approve", "stop"),
+]
