@@ -78,6 +78,7 @@ CREATE TABLE slipway_changes (
   KEY by_lifecycle (workspace_id, lifecycle, number),
   KEY by_waiting_for (workspace_id, waiting_for, number),
   KEY by_kind (workspace_id, kind, number),
+  KEY by_stage (workspace_id, lifecycle, kind, number),
   KEY by_lane (workspace_id, lane, number),
   KEY by_bundle (workspace_id, bundle_id, number),
   KEY by_run (workspace_id, run_id, number),

@@ -1,68 +1,167 @@
 #include "store/change_lists.h"
 
+#include "base/buffer.h"
 #include "store/change_columns.h"
 #include "store/change_packing.h"
 #include "store/history.h"
 #include "store/targets.h"
 
-/* One statement for each index that can lead. The first placeholder after the caller's is the
- * leading column's; the other filters then only narrow its rows. */
-#define LIST_BY(index, leading) \
+#include <stdlib.h>
+
+/* Each index that can lead has a statement, and a second in which further filters narrow its rows.
+ * Both take two values for the index, of which most need one. */
+#define LIST(index, leading, narrowing) \
     "SELECT " CALLER_COLUMNS ", " PACKED_NAMES FROM_CALLER_OF_LIST \
     " JOIN slipway_changes c FORCE INDEX (" index ") ON c.workspace_id = w.id" WHERE_CALLER \
-    " AND " leading " AND c.number < ?" \
+    " AND " leading " AND c.number < ?" narrowing " ORDER BY c.number DESC LIMIT ?"
+#define NARROWING \
     " AND (? < 0 OR c.lifecycle = ?) AND (? < 0 OR c.waiting_for = ?)" \
     " AND (? < 0 OR c.lane = ?) AND (? < 0 OR c.kind = ?) AND (? IS NULL OR c.run_id = ?)" \
     " AND (? IS NULL OR LOCATE(LOWER(CONVERT(? USING utf8mb4) COLLATE utf8mb4_bin)," \
-    " LOWER(c.title)) > 0)" \
-    " ORDER BY c.number DESC LIMIT ?"
+    " LOWER(c.title)) > 0)"
+#define PLAN(index, leading, ...) \
+    ((struct list_plan){ LIST(index, leading, ""), LIST(index, leading, NARROWING), __VA_ARGS__ })
+#define PLAN_BY(index, leading, ...) PLAN(index, leading " AND ?", __VA_ARGS__, arg_integer(true))
 #define TWICE(...) __VA_ARGS__, __VA_ARGS__
 
 struct list_plan {
-    const char *sql;
-    struct db_arg leading;
+    const char *plain;
+    const char *narrowed;
+    struct db_arg first;
+    struct db_arg second;
 };
+
+struct listing {
+    struct caller *caller;
+    const struct change_filter *filter;
+    int64_t before;
+    int64_t limit;
+};
+
+static int count_filters(const struct change_filter *filter)
+{
+    return (filter->lifecycle != ANY) + (filter->waiting_for != ANY) + (filter->lane != ANY) +
+           (filter->kind != ANY) + (filter->bundle_id != NULL) + (filter->run_id != NULL) +
+           filter->in_inbox;
+}
 
 static struct list_plan plan_list(const struct change_filter *filter, int64_t now)
 {
     if (filter->in_inbox)
-        return (struct list_plan){ LIST_BY("by_inbox", "c.in_inbox = 1 AND c.inbox_at <= ?"),
-                                   arg_integer(now) };
+        return PLAN_BY("by_inbox", "c.in_inbox = 1 AND c.inbox_at <= ?", arg_integer(now));
     if (filter->bundle_id)
-        return (struct list_plan){ LIST_BY("by_bundle", "c.bundle_id = ?"),
-                                   arg_text(filter->bundle_id) };
+        return PLAN_BY("by_bundle", "c.bundle_id = ?", arg_text(filter->bundle_id));
     if (filter->run_id)
-        return (struct list_plan){ LIST_BY("by_run", "c.run_id = ?"), arg_text(filter->run_id) };
+        return PLAN_BY("by_run", "c.run_id = ?", arg_text(filter->run_id));
     if (filter->waiting_for != ANY)
-        return (struct list_plan){ LIST_BY("by_waiting_for", "c.waiting_for = ?"),
-                                   arg_integer(filter->waiting_for) };
+        return PLAN_BY("by_waiting_for", "c.waiting_for = ?", arg_integer(filter->waiting_for));
     if (filter->lifecycle != ANY)
-        return (struct list_plan){ LIST_BY("by_lifecycle", "c.lifecycle = ?"),
-                                   arg_integer(filter->lifecycle) };
+        return PLAN_BY("by_lifecycle", "c.lifecycle = ?", arg_integer(filter->lifecycle));
     if (filter->kind != ANY)
-        return (struct list_plan){ LIST_BY("by_kind", "c.kind = ?"), arg_integer(filter->kind) };
+        return PLAN_BY("by_kind", "c.kind = ?", arg_integer(filter->kind));
     if (filter->lane != ANY)
-        return (struct list_plan){ LIST_BY("by_lane", "c.lane = ?"), arg_integer(filter->lane) };
-    return (struct list_plan){ LIST_BY("PRIMARY", "?"), arg_integer(true) };
+        return PLAN_BY("by_lane", "c.lane = ?", arg_integer(filter->lane));
+    return PLAN_BY("PRIMARY", "?", arg_integer(true));
+}
+
+/* Adds struct packed_change to `rows`. */
+static bool read_rows(struct ctx *cx, const struct listing *listing, struct list_plan plan,
+                      struct buffer *rows)
+{
+    const struct change_filter *filter = listing->filter;
+    struct caller *caller = listing->caller;
+    bool is_plain = count_filters(filter) <= 1 && !filter->search;
+    struct packed_change row;
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list, is_plain ? plan.plain : plan.narrowed,
+                 is_plain
+                     ? ARGS(CALLER_ARGS(cx, caller), plan.first, plan.second,
+                            arg_integer(listing->before), arg_integer(listing->limit))
+                     : ARGS(CALLER_ARGS(cx, caller), plan.first, plan.second,
+                            arg_integer(listing->before), TWICE(arg_integer(filter->lifecycle)),
+                            TWICE(arg_integer(filter->waiting_for)),
+                            TWICE(arg_integer(filter->lane)), TWICE(arg_integer(filter->kind)),
+                            TWICE(arg_text(filter->run_id)), TWICE(arg_text(filter->search)),
+                            arg_integer(listing->limit)),
+                 COLS(CALLER_COLS(caller->session), PACKED_COLS(&row))))
+        return false;
+    if (list.count > 0)
+        buffer_add(rows, list.items, list.count * sizeof row);
+    return true;
+}
+
+static bool admits(int wanted, unsigned value)
+{
+    return wanted == ANY || (unsigned)wanted == value;
+}
+
+/* The lifecycles, as bits, in which a change can pass the filter. */
+static unsigned possible_lifecycles(const struct change_filter *filter)
+{
+    unsigned lifecycles = 0;
+
+    for (enum state state = 0; state < STATE_COUNT; state++)
+        if (admits(filter->lifecycle, state_lifecycle(state)) &&
+            admits(filter->waiting_for, state_waiting_for(state)))
+            lifecycles |= 1U << state_lifecycle(state);
+    return lifecycles;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    const struct packed_change *a = left;
+    const struct packed_change *b = right;
+
+    return (a->number < b->number) - (a->number > b->number);
+}
+
+/* A stage and a sort of change together can be rare among many that have either, so each pair that
+ * fits is read from an index of its own, and the few lists are merged. */
+static bool read_pairs(struct ctx *cx, const struct listing *listing, struct buffer *rows)
+{
+    const struct change_filter *filter = listing->filter;
+    unsigned lifecycles = possible_lifecycles(filter);
+
+    for (enum kind kind = 0; kind_names[kind]; kind++)
+        for (enum lifecycle lifecycle = 0; lifecycle_names[lifecycle]; lifecycle++)
+            if ((lifecycles & 1U << lifecycle) && admits(filter->kind, kind) &&
+                admits(filter->lane, kind_lane(kind)) &&
+                !read_rows(cx, listing,
+                           PLAN("by_stage", "c.lifecycle = ? AND c.kind = ?",
+                                arg_integer(lifecycle), arg_integer(kind)),
+                           rows))
+                return false;
+    qsort(buffer_text(rows), rows->length / sizeof(struct packed_change),
+          sizeof(struct packed_change), newest_first);
+    return true;
+}
+
+static bool is_contradictory(const struct change_filter *filter)
+{
+    return possible_lifecycles(filter) == 0 ||
+           (filter->kind != ANY && !admits(filter->lane, kind_lane((enum kind)filter->kind)));
 }
 
 bool store_changes(struct ctx *cx, struct caller *caller, const struct change_filter *filter,
                    int64_t before, int64_t limit, struct changes *changes)
 {
-    struct list_plan plan = plan_list(filter, cx->now);
-    struct packed_change row;
-    struct db_list list = DB_LIST_OF(row);
+    struct listing listing = { caller, filter, before, limit };
+    struct buffer rows = { .arena = cx->arena };
+    bool is_by_pairs = (filter->lifecycle != ANY || filter->waiting_for != ANY) &&
+                       (filter->kind != ANY || filter->lane != ANY) && !filter->bundle_id &&
+                       !filter->run_id && !filter->in_inbox;
+    size_t count;
 
-    if (!db_rows(cx, &list, plan.sql,
-                 ARGS(CALLER_ARGS(cx, caller), plan.leading, arg_integer(before),
-                      TWICE(arg_integer(filter->lifecycle)),
-                      TWICE(arg_integer(filter->waiting_for)), TWICE(arg_integer(filter->lane)),
-                      TWICE(arg_integer(filter->kind)), TWICE(arg_text(filter->run_id)),
-                      TWICE(arg_text(filter->search)), arg_integer(limit)),
-                 COLS(CALLER_COLS(caller->session), PACKED_COLS(&row))))
+    if (!is_contradictory(filter) &&
+        !(is_by_pairs ? read_pairs(cx, &listing, &rows)
+                      : read_rows(cx, &listing, plan_list(filter, cx->now), &rows)))
         return false;
-    caller->found = list.count > 0;
-    *changes = changes_unpack(cx->arena, &list);
+    count = rows.length / sizeof(struct packed_change);
+    caller->found = count > 0;
+    *changes = changes_unpack(
+        cx->arena, &(struct db_list){ .items = rows.data,
+                                      .count = count < (size_t)limit ? count : (size_t)limit });
     return true;
 }
 

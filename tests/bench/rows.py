@@ -61,7 +61,7 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "list": list_fifty,
     "mcp-get": mcp.get_one,
     "mcp-list": mcp.list_fifty,
-    "inbox": app.inbox,
+    "page-inbox": app.inbox,
     "get-wp": partial(wordpress.beside, get_one, wordpress.get_one),
     "list-wp": partial(wordpress.beside, list_fifty, wordpress.list_fifty),
     "filters": deciding.filters,
