@@ -49,6 +49,7 @@ CREATE TABLE slipway_changes (
   stated_format TINYINT NOT NULL,
   target_key BINARY(20) NOT NULL,
   item_ref BLOB,
+  field_alias VARBINARY(400),
   item_url BLOB,
   fingerprint BINARY(20) NOT NULL,
   baseline BINARY(20),
@@ -192,6 +193,11 @@ CREATE TABLE slipway_connections (
   username VARCHAR(254),
   articles_as_drafts TINYINT NOT NULL,
   secret BLOB NOT NULL,
+  client_id VARCHAR(254),
+  parent VARBINARY(2048),
+  -- Access and refresh tokens, sealed, and the lease of whoever is renewing them.
+  tokens BLOB,
+  renewing_until BIGINT,
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
   UNIQUE KEY by_id (id),
@@ -270,6 +276,9 @@ CREATE TABLE slipway_leases (
   turns BIGINT NOT NULL,
   last_pass BIGINT NOT NULL,
   turns_in_pass INT NOT NULL,
+  -- For a service that does not say how much of its rate limit is left.
+  calls INT NOT NULL DEFAULT 0,
+  calls_since BIGINT NOT NULL DEFAULT 0,
   KEY by_workspace (workspace_id)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

@@ -74,7 +74,7 @@ static curl_socket_t open_socket(void *argument, curlsocktype purpose, struct cu
     if (!guard_address_of(&to->addr, &address))
         return CURL_SOCKET_BAD;
     objection = guard_objection(t->cx->arena, t->cx->config->allow_hosts, &t->url, &address,
-                                t->request->secret != NULL);
+                                t->request->secret || t->request->holds_secret);
     if (objection) {
         t->barred_because = objection;
         return CURL_SOCKET_BAD;

@@ -13,6 +13,7 @@ struct http_request {
      * over plain http only to a host in ALLOW_HOSTS. */
     const char *username;
     const char *secret;
+    bool holds_secret;     /* in its own headers or body, under the same rule */
     int64_t timeout_ms;    /* for all of it, redirects included */
     size_t largest_answer; /* bytes, once decompressed */
     bool follow_redirects; /* only a GET with no secret and no headers ever does */

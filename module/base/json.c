@@ -259,6 +259,11 @@ const char *json_string(const struct json *value)
     return strlen(text) == (size_t)json_object_get_string_len(unwrap(value)) ? text : NULL;
 }
 
+const char *json_text(const struct json *object, const char *name)
+{
+    return json_string(json_member(object, name));
+}
+
 bool json_is_true(const struct json *value)
 {
     return json_kind(value) == JSON_BOOLEAN && json_object_get_boolean(unwrap(value));

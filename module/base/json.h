@@ -34,6 +34,8 @@ struct json *json_item(const struct json *array, size_t index);
 
 /* NULL unless it is a string with no NUL in it. */
 const char *json_string(const struct json *value);
+/* The same of an object's member. */
+const char *json_text(const struct json *object, const char *name);
 bool json_is_true(const struct json *value);
 /* False unless it is a whole number that a double holds exactly. */
 bool json_integer(const struct json *value, int64_t *integer);

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "delivery/live.h"
+#include "destinations/grant.h"
 #include "operations/paging.h"
 #include "store/changes.h"
 #include "store/connections.h"
@@ -20,6 +21,9 @@ struct connection_input {
     const char *username;
     const char *secret;
     int articles;
+    const char *client_id;
+    const char *refresh_token;
+    const char *parent;
 };
 
 #define ID_FIELD FIELD_ID(struct connection_input, connection_id, REQUIRED, "The connection.")
@@ -28,10 +32,16 @@ struct connection_input {
         FIELD_URL(struct connection_input, site_url, presence, "The site's home page."), \
         FIELD_URL(struct connection_input, api_url, OPTIONAL, \
                   "The API's base URL with its path, if it is not the usual one."), \
-        FIELD_TEXT(struct connection_input, username, LONGEST_USERNAME, presence, \
+        FIELD_TEXT(struct connection_input, username, LONGEST_USERNAME, OPTIONAL, \
                    "The WordPress user: an Editor or Administrator."), \
         FIELD_TEXT(struct connection_input, secret, LONGEST_SECRET, presence, \
-                   "That user's application password. It is never read back."), \
+                   "The password, token or client secret. It is never read back."), \
+        FIELD_TEXT(struct connection_input, client_id, LONGEST_USERNAME, OPTIONAL, \
+                   "For a Shopify app whose tokens expire. `secret` is then its client secret."), \
+        FIELD_TEXT(struct connection_input, refresh_token, LONGEST_SECRET, OPTIONAL, \
+                   "With `client_id`, for an app that renews by one. It is never read back."), \
+        FIELD_TEXT(struct connection_input, parent, LONGEST_URL / 4, OPTIONAL, \
+                   "The Notion page that new pages go under: its link or id."), \
         FIELD_CHOICE(struct connection_input, articles, connection_articles_names, OPTIONAL, \
                      "Whether an approved article is published, or left as a draft in the CMS.")
 
@@ -47,6 +57,33 @@ static bool read_named(struct call *call, const struct connection_input *in,
                        struct connection *connection)
 {
     return store_connection(call->cx, call->session.workspace.id, in->connection_id, connection);
+}
+
+static bool only_for(struct ctx *cx, const struct connection *connection, enum connection_type type,
+                     const char *name, const char *given)
+{
+    return !given || connection->type == type ||
+           fail_field(cx, E_INVALID, name, "`%s` is only for a %s connection.", name,
+                      connection_type_names[type]);
+}
+
+/* The settings that only one type has. */
+static bool apply_own_settings(struct ctx *cx, const struct connection_input *in,
+                               struct connection *connection)
+{
+    if (in->client_id)
+        connection->client_id = in->client_id;
+    if (in->parent)
+        connection->parent = in->parent;
+    if (connection->type == CONNECTION_WORDPRESS && !connection->username)
+        return fail_field(cx, E_INVALID, "username", "`username` is required for WordPress.");
+    if (in->refresh_token && !connection->client_id)
+        return fail_field(cx, E_INVALID, "client_id", "`refresh_token` needs `client_id`.");
+    if ((in->client_id || in->refresh_token) && !in->secret)
+        return fail_field(cx, E_INVALID, "secret",
+                          "Changing `client_id` or `refresh_token` needs `secret` again.");
+    return only_for(cx, connection, CONNECTION_SHOPIFY, "client_id", in->client_id) &&
+           only_for(cx, connection, CONNECTION_NOTION, "parent", in->parent);
 }
 
 static bool apply_input(struct ctx *cx, const struct connection_input *in,
@@ -65,22 +102,37 @@ static bool apply_input(struct ctx *cx, const struct connection_input *in,
     if (in->articles != ABSENT)
         connection->articles_as_drafts = in->articles;
     connection->updated_at = cx->now;
-    return !in->secret || key_file_seal(cx, connection->id, in->secret, &connection->sealed_secret);
+    return apply_own_settings(cx, in, connection) &&
+           (!in->secret ||
+            key_file_seal(cx, connection->id, in->secret, &connection->sealed_secret));
 }
 
-static bool check_with_service(struct ctx *cx, const struct connection *connection)
+/* New credentials start with no tokens but the one given: `grant` receives those that they get. */
+static bool check_with_service(struct ctx *cx, const struct connection_input *in,
+                               const struct connection *connection, struct bytes *grant)
 {
+    bool starts_afresh = in->secret && connection->client_id;
     enum outcome outcome;
     struct site site;
     int64_t slot;
 
-    if (!site_open(cx, connection, 0, &site) || !live_open(cx, &site, &slot))
+    *grant = (struct bytes){ 0 };
+    if ((starts_afresh &&
+         !grant_seal(cx, connection, &(struct grant){ .refresh_token = in->refresh_token },
+                     grant)) ||
+        !site_open(cx, connection, 0, &site) || !live_open(cx, &site, &slot))
         return false;
+    site.unsaved_grant = starts_afresh ? grant : NULL;
     outcome = destination_for(connection)->check(cx, &site);
     live_close(cx, slot);
     if (outcome != OUTCOME_DONE)
         cx->error.code = E_CONNECTION_FAILED;
     return outcome == OUTCOME_DONE;
+}
+
+static bool keep_grant(struct ctx *cx, const struct connection *connection, struct bytes grant)
+{
+    return grant.length == 0 || store_grant_set(cx, connection, grant);
 }
 
 static bool list_connections(struct call *call, const void *input)
@@ -129,12 +181,14 @@ static bool add_connection(struct call *call, const void *input)
                                      .id = crypto_random_id(cx->arena, "con_"),
                                      .type = (enum connection_type)in->type,
                                      .created_at = cx->now };
+    struct bytes grant;
 
     if (!apply_input(cx, in, &connection) || !has_room(call) ||
-        !check_with_service(cx, &connection))
+        !check_with_service(cx, in, &connection, &grant))
         return false;
     return call_lock(call) && has_room(call) && store_connection_add(cx, &connection) &&
-           store_changes_wake(cx, connection.workspace_id) && answer(call, &connection);
+           keep_grant(cx, &connection, grant) && store_changes_wake(cx, connection.workspace_id) &&
+           answer(call, &connection);
 }
 
 const struct operation op_add_connection = {
@@ -171,7 +225,7 @@ static bool same_addresses(const struct connection *a, const struct connection *
 static bool same_settings(const struct connection *a, const struct connection *b)
 {
     return same_addresses(a, b) && string_equal(a->username, b->username) &&
-           a->articles_as_drafts == b->articles_as_drafts &&
+           string_equal(a->parent, b->parent) && a->articles_as_drafts == b->articles_as_drafts &&
            a->sealed_secret.length == b->sealed_secret.length &&
            memcmp(a->sealed_secret.data, b->sealed_secret.data, a->sealed_secret.length) == 0;
 }
@@ -183,6 +237,7 @@ static bool update_connection(struct call *call, const void *input)
     struct connection before;
     struct connection after;
     struct connection locked;
+    struct bytes grant;
 
     if (!read_named(call, in, &before))
         return false;
@@ -195,12 +250,13 @@ static bool update_connection(struct call *call, const void *input)
     if (!in->secret && !same_addresses(&before, &after))
         return fail_field(cx, E_INVALID, "secret",
                           "Changing `site_url` or `api_url` needs `secret` again.");
-    if (!check_with_service(cx, &after) || !call_lock(call) || !read_named(call, in, &locked))
+    if (!check_with_service(cx, in, &after, &grant) || !call_lock(call) ||
+        !read_named(call, in, &locked))
         return false;
     if (!same_settings(&before, &locked))
         return fail(cx, E_RERUN, "Someone else is changing this connection. Try again.");
-    return store_connection_update(cx, &after) && store_changes_wake(cx, after.workspace_id) &&
-           answer(call, &after);
+    return store_connection_update(cx, &after) && keep_grant(cx, &after, grant) &&
+           store_changes_wake(cx, after.workspace_id) && answer(call, &after);
 }
 
 const struct operation op_update_connection = {
@@ -234,7 +290,8 @@ static bool check_connection(struct call *call, const void *input)
 {
     struct connection connection;
 
-    return read_named(call, input, &connection) && check_with_service(call->cx, &connection) &&
+    return read_named(call, input, &connection) &&
+           check_with_service(call->cx, input, &connection, &(struct bytes){ 0 }) &&
            answer(call, &connection);
 }
 

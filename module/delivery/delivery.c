@@ -2,9 +2,11 @@
 
 #include "base/strings.h"
 #include "delivery/errand.h"
+#include "delivery/staging.h"
 #include "delivery/undo.h"
 #include "operations/gate.h"
 #include "policy/lifecycle.h"
+#include "store/jobs.h"
 #include "store/sessions.h"
 #include "store/writes.h"
 
@@ -42,7 +44,7 @@ static enum task next_task(const struct dossier *dossier)
     if (change_has(change, FLAG_UNINSPECTED) &&
         change_in(change, REVISABLE | (change->kind == KIND_ARTICLE ? 0 : REFUSED | SHIPPED)))
         return TASK_INSPECT;
-    if (change->state == STATE_UNPUBLISHED)
+    if (change->state == STATE_UNPUBLISHED || staging_awaits_undo(change))
         return TASK_AWAIT_PUBLISHING;
     return change_has(change, FLAG_UNSEEN) ? TASK_LOOK : TASK_NONE;
 }
@@ -164,6 +166,24 @@ static enum outcome perform(struct errand *errand, enum task task)
     }
 }
 
+/* Stores a wait for the whole channel, if its next step might meet the service's rate limit. */
+static void keep_pace(struct errand *errand)
+{
+    struct ctx *cx = errand->cx;
+    struct pace *pace = &errand->pace;
+    int64_t budget = errand->destination->calls_per_minute;
+    struct error error = error_take(cx);
+
+    if (budget > 0 && pace->calls > 0 &&
+        (!store_lease_spend(cx, errand->shift->lease, MINUTE, &pace->calls) ||
+         pace->calls + CALLS_IN_A_STEP > budget))
+        pace->rest_seconds = MINUTE;
+    if (pace->rest_seconds > 0)
+        errand->shift->rest_until = cx->now + pace->rest_seconds;
+    *pace = (struct pace){ 0 };
+    cx->error = error;
+}
+
 /* False when it is to be tried again later. */
 static bool take_step(struct errand *errand, const struct connection *connection, enum task task)
 {
@@ -172,8 +192,11 @@ static bool take_step(struct errand *errand, const struct connection *connection
     struct error error;
 
     errand->destination = destination_for(connection);
-    if (site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site))
+    if (site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site)) {
+        errand->site.pace = &errand->pace;
         setback.outcome = perform(errand, task);
+        keep_pace(errand);
+    }
     if (setback.outcome == OUTCOME_DONE)
         return true;
     error = error_take(cx);
@@ -208,7 +231,7 @@ bool delivery_work(struct ctx *cx, struct shift *shift)
         task = next_task(&errand.dossier);
         if (task == TASK_NONE)
             return true;
-        if (step > 0 && clock_elapsed_us() >= shift->deadline)
+        if (step > 0 && (clock_elapsed_us() >= shift->deadline || shift->rest_until != 0))
             break;
         if (!dossier_connection(&errand.dossier, &connection))
             return false;

@@ -53,6 +53,8 @@ enum outcome errand_read_item(struct errand *errand, struct page *page)
 {
     struct target item = { .ref = errand->dossier.change.item_ref };
 
+    if (errand->destination->reread)
+        return errand->destination->reread(errand->cx, &errand->site, item.ref, page);
     return errand->destination->find(errand->cx, &errand->site, &item, page);
 }
 

@@ -14,6 +14,7 @@ struct errand {
     struct dossier dossier;
     const struct destination *destination;
     struct site site;
+    struct pace pace;
 };
 
 /* After OUTCOME_DONE the change is looked at again, unless the shift's come_back_at is set. */

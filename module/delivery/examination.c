@@ -10,15 +10,22 @@
 #include "policy/lifecycle.h"
 #include "store/targets.h"
 #include "store/texts.h"
+#include "text/front_matter.h"
 #include "text/reading.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <strings.h>
 
 static const char *address_is_taken(struct errand *errand, const struct page *rival)
 {
     struct arena *arena = errand->cx->arena;
 
+    if (errand->destination->has_no_drafts)
+        return arena_format(arena,
+                            "The title is taken, by %s. Give this article another, or withdraw it "
+                            "and file a rewrite of that page.",
+                            rival->url);
     if (string_equal(rival->ref, errand->dossier.change.item_ref))
         return arena_format(arena,
                             "An earlier version, %s, still holds the address %s. Once a person "
@@ -33,7 +40,10 @@ static const char *address_is_taken(struct errand *errand, const struct page *ri
 static enum outcome read_address(struct errand *errand, struct examination *examination)
 {
     struct ctx *cx = errand->cx;
-    struct article article = { .url = errand->dossier.change.target.url };
+    const struct change *change = &errand->dossier.change;
+    struct article article = { .url = change->target.url,
+                               .title = change->title,
+                               .ref = change->target.ref };
     struct page rival;
     enum outcome outcome;
 
@@ -47,6 +57,10 @@ static enum outcome read_address(struct errand *errand, struct examination *exam
     outcome = errand->destination->find_rival(cx, &errand->site, &article, &rival);
     if (outcome == OUTCOME_DONE)
         examination->unfit = address_is_taken(errand, &rival);
+    if (outcome == OUTCOME_REFUSED && cx->error.code == E_INVALID) {
+        examination->unfit = error_take(cx).message;
+        return OUTCOME_DONE;
+    }
     if (outcome != OUTCOME_MISSING)
         return outcome;
     (void)error_take(cx);
@@ -128,6 +142,13 @@ static bool find_stray_markdown(struct errand *errand, struct examination *exami
     return true;
 }
 
+static const char *objection(const struct errand *errand, const struct proposed_value *proposed)
+{
+    const struct destination *destination = errand->destination;
+
+    return destination->objection ? destination->objection(errand->cx->arena, proposed) : NULL;
+}
+
 static bool examine_field(struct errand *errand, struct examination *examination)
 {
     struct dossier *dossier = &errand->dossier;
@@ -149,7 +170,31 @@ static bool examine_field(struct errand *errand, struct examination *examination
     else if (change_has(change, FLAG_WHOLE_FIELD) && strlen(value) > LARGEST_DRAFT)
         examination->obstacle =
             "The field has grown past 1 MiB. Replace one passage of it instead.";
+    else
+        examination->obstacle =
+            objection(errand, &(struct proposed_value){ examination->splice.value, change->format,
+                                                        examination->page, examination->field,
+                                                        span_length(examination->splice.replaced) ==
+                                                            strlen(value) });
     return examination->obstacle || find_stray_markdown(errand, examination);
+}
+
+static bool examine_article(struct errand *errand, struct examination *examination)
+{
+    const char *draft = errand->dossier.version.draft;
+    struct proposed_value proposed = { .format = errand->dossier.change.format };
+
+    if (errand->dossier.change.kind != KIND_ARTICLE || !draft || examination->obstacle)
+        return true;
+    proposed.value = draft + front_matter_length(draft);
+    if (errand->destination->article_format == FORMAT_HTML) {
+        if (!text_to_html(errand->cx, draft, proposed.format, &proposed.value))
+            return false;
+        proposed.format = FORMAT_HTML;
+    }
+    examination->article_body = proposed.value;
+    examination->obstacle = objection(errand, &proposed);
+    return true;
 }
 
 bool examination_make(struct errand *errand, void *argument)
@@ -167,13 +212,18 @@ bool examination_make(struct errand *errand, void *argument)
         return true;
     if (examination->page && !dossier_assess_addresses(dossier, examination->page))
         return false;
+    if (field && field->alias)
+        dossier->change.field_alias =
+            strcasecmp(field->name, target_field(&dossier->change.target)) == 0 ? field->alias
+                                                                                : field->name;
     if (field && !examination->obstacle && strlen(field->value) > LARGEST_FIELD)
         examination->obstacle = "That field is larger than the limit of 3 MiB.";
     if (field && field->writable && !examination->obstacle)
         examination->field = field;
     if (examination->page && !examination->obstacle)
         change_flag(&dossier->change, FLAG_UNWRITABLE, !examination->field);
-    if ((!examination->field || examine_field(errand, examination)) &&
+    if ((examination->field ? examine_field(errand, examination)
+                            : examine_article(errand, examination)) &&
         dossier_assess(dossier, examination->field ? field->value : NULL))
         return true;
     /* Markup that cannot be read is never passed unchecked. */

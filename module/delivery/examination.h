@@ -14,6 +14,7 @@ struct examination {
     const char *obstacle;           /* why the agent must write it again, as a sentence */
     bool page_moved;
     struct splice splice;
+    const char *article_body; /* in the destination's format */
 };
 
 /* Reads what the examination needs from the site. A target that is not there is no failure. */

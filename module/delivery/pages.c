@@ -66,7 +66,8 @@ static bool search_pages(struct call *call, const struct pages_input *in)
         return false;
     search = (struct page_search){ .words = string_trim(cx->arena, in->search),
                                    .offset = in->cursor ? paging.position : 0,
-                                   .limit = paging.limit };
+                                   .limit = paging.limit,
+                                   .mark = paging.mark };
     outcome = destination_for(site.connection)->search(cx, &site, &search);
     live_close(cx, slot);
     if (outcome != OUTCOME_DONE)
@@ -80,7 +81,9 @@ static bool search_pages(struct call *call, const struct pages_input *in)
         put_text(&call->out, "title", search.items[i].title);
         end_object(&call->out);
     }
-    return paging_end(call, &paging, search.count + search.has_more, search.next_offset);
+    paging.mark = search.mark;
+    return paging_end(call, &paging, search.has_more ? (size_t)paging.limit + 1 : search.count,
+                      search.next_offset);
 }
 
 static bool read_page(struct call *call, const void *input)

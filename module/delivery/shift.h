@@ -19,6 +19,8 @@ struct shift {
     int64_t deadline; /* the pass's: start no further step after it, as clock_elapsed_us counts */
     /* Set by a job that went well but is not over. It is never run twice in one pass. */
     int64_t come_back_at;
+    /* Set by a job that has nearly spent a rate limit. Its channel rests until then. */
+    int64_t rest_until;
 };
 
 /* A job's work. False is a failure to try again after, with the error in cx; its `retry_after`

@@ -1,12 +1,13 @@
-/* Shipping an article to a CMS: make it as a draft, record it, then publish it. A marker in it
- * finds it again after a lost answer, so that there is never a second one. Making and publishing
- * each have an intent of their own. */
+/* Shipping an article to a CMS: make it as a draft, record it, then publish it. After a lost
+ * answer it is found again, by a marker or by its address, so that there is never a second one.
+ * Making and publishing each have an intent of their own. */
 #include "delivery/errand.h"
 
 #include "base/strings.h"
 #include "delivery/authorship.h"
 #include "delivery/examination.h"
 #include "delivery/snapshot.h"
+#include "delivery/staging.h"
 #include "delivery/writing.h"
 #include "operations/gate.h"
 #include "store/texts.h"
@@ -34,28 +35,12 @@ static void describe(struct errand *errand, struct making *making)
         arena_format(arena, "%" PRId64 " %" PRId64, making->write.version, making->write.id);
 
     making->article.url = change->target.url;
+    making->article.body = making->examination.article_body;
+    making->article.ref = change->target.ref;
     making->article.title = change->title;
     /* A digest, because the marker shows in the page's source. */
     making->article.marker =
         arena_format(arena, "%.24s", digest_hex(arena, digest_of(change->id, attempt)));
-}
-
-static bool examine_and_convert(struct errand *errand, void *argument)
-{
-    struct making *making = argument;
-    const struct dossier *dossier = &errand->dossier;
-
-    if (!examination_make(errand, &making->examination))
-        return false;
-    making->article.body = dossier->version.draft;
-    if (making->examination.obstacle || errand->destination->article_format != FORMAT_HTML ||
-        text_to_html(errand->cx, dossier->version.draft, dossier->change.format,
-                     &making->article.body))
-        return true;
-    if (errand->cx->error.code != E_TOO_LARGE)
-        return false;
-    making->examination.obstacle = error_take(errand->cx).message;
-    return true;
 }
 
 static bool gate_and_claim(struct errand *errand, void *argument)
@@ -73,7 +58,7 @@ static bool claim_and_intend(struct errand *errand, void *argument)
     return gate_and_claim(errand, making) &&
            (!making->is_claimed ||
             writing_intend(errand, WRITE_SHIP, NULL, &(struct page_field){ "content" },
-                           making->article.body, (struct span){ 0 }, &making->write));
+                           making->examination.article_body, (struct span){ 0 }, &making->write));
 }
 
 static bool record_made(struct errand *errand, void *argument)
@@ -99,6 +84,9 @@ static bool record_made(struct errand *errand, void *argument)
         if (field != content && field->writable &&
             !writing_record_alongside(errand, field->name, NULL, field->value))
             return false;
+    /* Its target may then name its parent. */
+    if (errand->destination->has_no_drafts)
+        return change_save(&errand->dossier);
     return addresses_learn(cx, errand->site.connection, &change->target, page, change->number) &&
            change_note(&errand->dossier, arena_format(cx->arena, "Saved it in %s as a draft, %s.",
                                                       errand->destination->label, page->ref));
@@ -123,7 +111,7 @@ static bool go_live(struct errand *errand, void *argument)
     change->live_url = change->item_url = page->url;
     if (change->written_at == 0)
         change->written_at = errand->cx->now;
-    change_flag(change, FLAG_UNSEEN, by_us);
+    change_flag(change, FLAG_UNSEEN, by_us && !errand->destination->is_drawn_by_script);
     return close_intent(errand) &&
            addresses_learn(errand->cx, errand->site.connection,
                            &(struct target){ .url = page->url }, page, change->number) &&
@@ -197,13 +185,14 @@ static enum outcome finish(struct errand *errand, struct making *making)
 {
     const struct page_field *edited;
 
-    if (making->page.status == PAGE_PUBLISHED)
+    if (making->page.status == PAGE_PUBLISHED && !errand->destination->has_no_drafts)
         return errand_transact(errand, go_live, &making->page);
     if (was_dropped(errand, making))
         return errand_refuse(errand,
-                             "%s made the draft %s, but dropped its text. Delete that draft "
-                             "before retrying.",
+                             "%s made %s, but dropped its text. Delete that before retrying.",
                              errand->destination->label, making->page.ref);
+    if (making->page.status == PAGE_PUBLISHED)
+        return errand_transact(errand, go_live, &making->page);
     if (!find_edited_field(errand, &making->page, &edited))
         return OUTCOME_RETRY;
     if (edited || making->page.status == PAGE_SCHEDULED)
@@ -218,7 +207,7 @@ static enum outcome make(struct errand *errand, struct making *making)
     enum outcome outcome = examination_read(errand, &making->examination);
 
     if (outcome == OUTCOME_DONE)
-        outcome = errand_think_and_transact(errand, examine_and_convert, claim_and_intend, making);
+        outcome = errand_think_and_transact(errand, examination_make, claim_and_intend, making);
     if (outcome != OUTCOME_DONE || !making->is_claimed)
         return outcome;
     describe(errand, making);
@@ -232,13 +221,38 @@ static enum outcome make(struct errand *errand, struct making *making)
     return outcome == OUTCOME_DONE ? finish(errand, making) : outcome;
 }
 
+/* The address was free just before, so whatever is there with our title and words is ours. */
+static enum outcome find_at_address(struct errand *errand, struct making *making)
+{
+    struct ctx *cx = errand->cx;
+    const struct page *page = &making->page;
+    const struct page_field *content;
+    const char *sent;
+    enum outcome outcome =
+        errand->destination->find_rival(cx, &errand->site, &making->article, &making->page);
+
+    if (outcome != OUTCOME_DONE)
+        return cx->error.code == E_INVALID ? OUTCOME_MISSING : outcome;
+    if (!store_text(cx, errand->session.workspace.id, making->write.sent, &sent))
+        return OUTCOME_RETRY;
+    content = page_field(page, "content");
+    for (size_t i = 0; content && i < page->field_count; i++)
+        if (string_equal(page->fields[i].value, making->article.title))
+            return reads_same(cx, content->value, sent, content->format) ? OUTCOME_DONE
+                                                                         : OUTCOME_MISSING;
+    return OUTCOME_MISSING;
+}
+
 static enum outcome settle_making(struct errand *errand, struct making *making)
 {
     enum outcome outcome;
 
     describe(errand, making);
-    outcome = errand->destination->find_created(errand->cx, &errand->site, &making->article,
-                                                &making->page);
+    if (errand->destination->find_created)
+        outcome = errand->destination->find_created(errand->cx, &errand->site, &making->article,
+                                                    &making->page);
+    else
+        outcome = find_at_address(errand, making);
     if (outcome == OUTCOME_DONE)
         return errand_transact(errand, record_made, making);
     if (outcome != OUTCOME_MISSING)
@@ -309,18 +323,21 @@ enum outcome errand_ship_article(struct errand *errand)
 
 enum outcome errand_await_publishing(struct errand *errand)
 {
+    const struct change *change = &errand->dossier.change;
     int64_t now = errand->cx->now;
     struct page page;
     enum outcome outcome = errand_read_item(errand, &page);
 
     if (errand_found_gone(errand, outcome, &page))
-        return refuse_as_deleted(errand);
+        return staging_awaits_undo(change) ? staging_look(errand, &page)
+                                           : refuse_as_deleted(errand);
     /* The draft is there all the same, however long the site cannot be asked. */
     if (outcome != OUTCOME_DONE)
         return OUTCOME_UNKNOWN;
-    if (page.status == PAGE_PUBLISHED)
-        return errand_transact(errand, go_live, &page);
+    if (page.status == PAGE_PUBLISHED && !page.is_staged)
+        return change->kind == KIND_ARTICLE ? errand_transact(errand, go_live, &page)
+                                            : staging_look(errand, &page);
     errand->shift->come_back_at =
-        now + (now - errand->dossier.change.written_at < DAY ? 0 : LATE_PUBLISHING_PAUSE);
+        now + (now - change->updated_at < DAY ? 0 : LATE_PUBLISHING_PAUSE);
     return OUTCOME_DONE;
 }

@@ -2,6 +2,7 @@
 #include "delivery/errand.h"
 
 #include "delivery/examination.h"
+#include "delivery/staging.h"
 #include "delivery/visibility.h"
 #include "delivery/writing.h"
 #include "operations/gate.h"
@@ -18,9 +19,13 @@ static bool go_live(struct errand *errand, const struct landing *landing)
     struct arena *arena = errand->cx->arena;
     const char *label = errand->destination->label;
 
+    if (landing->page->is_staged)
+        return staging_hold(errand, landing->page, landing->write.field);
     change->live_url = landing->page->url;
     change->written_at = errand->cx->now;
-    change_flag(change, FLAG_UNSEEN, visibility_applies(landing->write.field));
+    change_flag(change, FLAG_UNSEEN,
+                !errand->destination->is_drawn_by_script &&
+                    visibility_applies(landing->write.field));
     return change_move(
         &errand->dossier,
         (struct step){ .to = STATE_LIVE,

@@ -62,6 +62,9 @@ bool snapshot_keep(struct ctx *cx, struct session *session, const struct connect
         if (!store_text_keep(cx, workspace_id, field->value, expires_at, &kept.value) ||
             !store_snapshot_keep(cx, workspace_id, &kept, expires_at))
             return false;
+        kept.name = field->alias;
+        if (field->alias && !store_snapshot_keep(cx, workspace_id, &kept, expires_at))
+            return false;
     }
     return addresses_learn(cx, connection, target, page, 0);
 }

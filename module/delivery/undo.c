@@ -3,8 +3,10 @@
 
 #include "base/strings.h"
 #include "delivery/authorship.h"
+#include "delivery/staging.h"
 #include "delivery/writing.h"
 #include "operations/transition.h"
+#include "policy/lifecycle.h"
 #include "store/texts.h"
 #include "text/characters.h"
 #include "views/sentences.h"
@@ -48,7 +50,7 @@ static bool give_up(struct errand *errand, void *argument)
     return undo_fail(&errand->dossier, verdict->why, verdict->step);
 }
 
-static bool finish(struct errand *errand, void *what_is_back)
+bool undo_finish(struct errand *errand, const char *what_is_back)
 {
     struct change *change = &errand->dossier.change;
 
@@ -59,6 +61,11 @@ static bool finish(struct errand *errand, void *what_is_back)
                        (struct step){ .to = STATE_REVERTED,
                                       .text = arena_format(errand->cx->arena, "Undone. %s",
                                                            change->undo_reason) });
+}
+
+static bool finish(struct errand *errand, void *what_is_back)
+{
+    return undo_finish(errand, what_is_back);
 }
 
 static char *field_is_back(struct errand *errand, const char *field)
@@ -74,7 +81,14 @@ static char *field_is_back(struct errand *errand, const char *field)
 
 static bool finish_after_write(struct errand *errand, const struct landing *landing)
 {
+    if (landing->page->is_staged && change_in(&errand->dossier.change, SHIPPED))
+        return staging_hold_undo(errand, landing->write.field);
     return finish(errand, field_is_back(errand, landing->write.field));
+}
+
+static bool finish_without_write(struct errand *errand, void *landing)
+{
+    return finish_after_write(errand, landing);
 }
 
 /* The part of a long value that shows the edit. */
@@ -161,12 +175,16 @@ static enum outcome reverse(struct errand *errand, const struct write *shipped,
         !is_still_ours(errand, shipped, current, &is_ours))
         return OUTCOME_RETRY;
     if (string_equal(current, before))
-        return errand_transact(errand, finish, field_is_back(errand, shipped->field));
+        return errand_transact(errand, finish_without_write,
+                               &(struct landing){ *shipped, &reversal->page });
     if (!is_ours)
         return refuse_over_edit(errand, reversal->field, stored, step_for_passage(errand));
-    reversal->value = string_equal(current, stored)
-                          ? before
-                          : reverse_passage(cx->arena, shipped, before, sent, stored, current);
+    /* Where only our passage was sent, the rest of what was stored may hold someone's edit. */
+    reversal->value =
+        string_equal(current, stored) && !(errand->destination->writes_passages &&
+                                           !reads_same(cx, stored, sent, reversal->field->format))
+            ? before
+            : reverse_passage(cx->arena, shipped, before, sent, stored, current);
     if (!reversal->value)
         return errand_transact(
             errand, give_up,
@@ -200,6 +218,9 @@ enum outcome errand_undo_field(struct errand *errand)
         return outcome;
     if (reversal.page.status == PAGE_TRASHED)
         return errand_refuse(errand, "%s is in the trash.", errand_place(errand));
+    /* It was published before a pass saw that, so taking it back takes a publishing too. */
+    if (errand->dossier.change.state == STATE_UNPUBLISHED && !reversal.page.is_staged)
+        return staging_look(errand, &reversal.page);
     reversal.field = shipped ? page_field(&reversal.page, shipped->field) : NULL;
     if (!reversal.field || !reversal.field->writable)
         return errand_refuse(errand, "The connection can no longer write that field.");
@@ -209,18 +230,26 @@ enum outcome errand_undo_field(struct errand *errand)
 static enum outcome refuse_over_edited_article(struct errand *errand,
                                                const struct page_field *edited)
 {
-    return refuse_over_edit(errand, edited, "",
-                            arena_format(errand->cx->arena,
-                                         "Switch %s to a draft in %s, which keeps the newer edit.",
-                                         errand_place(errand), errand->destination->label));
+    return refuse_over_edit(
+        errand, edited, "",
+        arena_format(errand->cx->arena,
+                     errand->destination->has_no_drafts
+                         ? "Move %s to the trash in %s, which keeps the newer edit."
+                         : "Switch %s to a draft in %s, which keeps the newer edit.",
+                     errand->destination->has_no_drafts ? errand->dossier.change.item_url
+                                                        : errand_place(errand),
+                     errand->destination->label));
 }
 
 static enum outcome finish_as_draft(struct errand *errand)
 {
-    return errand_transact(errand, finish,
-                           arena_format(errand->cx->arena,
-                                        "The article is an unpublished draft in %s.",
-                                        errand->destination->label));
+    return errand_transact(
+        errand, finish,
+        arena_format(errand->cx->arena,
+                     errand->destination->has_no_drafts
+                         ? "The page is in %s's trash, from where it can be restored."
+                         : "The article is an unpublished draft in %s.",
+                     errand->destination->label));
 }
 
 static bool tell_of_republishing(struct errand *errand, void *argument)
@@ -261,7 +290,7 @@ static enum outcome take_down(struct errand *errand, const struct page *page)
     if (outcome != OUTCOME_DONE)
         return outcome == OUTCOME_UNKNOWN ? OUTCOME_RETRY : outcome;
     if (stored.status == page->status)
-        return errand_refuse(errand, "%s accepted the request, but did not make it a draft.",
+        return errand_refuse(errand, "%s accepted the request, but did not take it down.",
                              errand->destination->label);
     if (!find_edited_field(errand, &stored, &edited))
         return OUTCOME_RETRY;

@@ -1,6 +1,7 @@
 #include "delivery/writing.h"
 
 #include "base/buffer.h"
+#include "base/strings.h"
 #include "operations/transition.h"
 #include "store/targets.h"
 #include "store/texts.h"
@@ -32,8 +33,22 @@ static bool same(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-/* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
-static bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format)
+static const char *without_spaces(struct arena *arena, const char *text)
+{
+    struct buffer kept = { .arena = arena };
+
+    for (; *text; text++)
+        if (!strchr(" \t\r\n", *text))
+            buffer_add_char(&kept, *text);
+    return buffer_text(&kept);
+}
+
+static bool differ_only_in_spacing(struct arena *arena, const char *a, const char *b)
+{
+    return same(without_spaces(arena, a), without_spaces(arena, b));
+}
+
+bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format)
 {
     struct reading first;
     struct reading second;
@@ -41,7 +56,11 @@ static bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_f
     if (same(a, b))
         return true;
     if (text_read(cx, a, format, &first) && text_read(cx, b, format, &second))
-        return same(first.visible, second.visible) && same(first.active, second.active);
+        /* A site that stores Markdown as blocks keeps no blank lines between them. */
+        return same(first.active, second.active) &&
+               (format == FORMAT_MARKDOWN
+                    ? differ_only_in_spacing(cx->arena, first.visible, second.visible)
+                    : same(first.visible, second.visible));
     (void)error_take(cx);
     return false;
 }
@@ -292,7 +311,7 @@ static enum outcome refuse_as_dropped(struct errand *errand, const struct write 
     return writing_failed(errand, write,
                           errand_refuse(errand,
                                         "%s accepted the write, but the %s of %s did not change. "
-                                        "A plugin or a filter on the site may have dropped it.",
+                                        "A plugin or a filter there may have dropped it.",
                                         errand->destination->label, write->field,
                                         errand_place(errand)));
 }
@@ -315,7 +334,10 @@ static enum outcome settle(struct errand *errand, struct settling *settling)
     }
     /* Markup that may be a person's must not count as ours, or an undo would write over it. */
     if (!settling->stored)
-        settling->stored = ours->by_us ? ours->value : settling->sent;
+        settling->stored =
+            ours->by_us || differ_only_in_spacing(cx->arena, ours->value, settling->sent)
+                ? ours->value
+                : settling->sent;
     settling->landing.altered = !reads_same(cx, settling->stored, settling->sent, settling->format);
     /* The site answered with someone else's save. */
     if (settling->landing.altered && !ours->by_us)
@@ -332,6 +354,24 @@ static bool was_dropped(struct ctx *cx, const struct settling *settling)
             reads_same(cx, settling->stored, settling->before, settling->format));
 }
 
+/* A site with no history can show how it rewrote our markup only before anyone else has had time to
+ * edit it. So when its answer is lost, it is read at once. */
+static bool is_found_stored(struct errand *errand, const struct settling *settling,
+                            struct page *stored)
+{
+    struct ctx *cx = errand->cx;
+    struct error error = error_take(cx);
+    const struct page_field *field = NULL;
+    bool is_stored;
+
+    if (!errand->destination->edits_since && error.retry_after == 0 &&
+        errand_read_item(errand, stored) == OUTCOME_DONE)
+        field = page_field(stored, settling->landing.write.field);
+    is_stored = field && is_ours(cx, settling, &(struct page_edit){ field->value });
+    cx->error = is_stored ? (struct error){ 0 } : error;
+    return is_stored;
+}
+
 enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
                           const char *value, landing_work *landed)
 {
@@ -345,7 +385,12 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
     if (!shift_check(cx, errand->shift))
         return OUTCOME_UNKNOWN;
     outcome = errand->destination->write(cx, &errand->site, page, write->field, value, &stored);
-    if (outcome != OUTCOME_DONE)
+    if (outcome == OUTCOME_CONFLICT) {
+        (void)error_take(cx);
+        return errand_transact(errand, drop_intent, &(struct dropping){ write });
+    }
+    if (outcome != OUTCOME_DONE &&
+        !(outcome == OUTCOME_UNKNOWN && is_found_stored(errand, &settling, &stored)))
         return writing_failed(errand, write, outcome);
     field = page_field(&stored, write->field);
     settling.stored = settling.current = field ? field->value : settling.before;

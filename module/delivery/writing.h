@@ -21,7 +21,7 @@ bool writing_intend(struct errand *errand, enum write_purpose purpose, const str
                     struct write *write);
 
 /* Carries out that intent. OUTCOME_DONE without `landed` being run means that someone's edit
- * slipped in and was put back: read the page again. */
+ * slipped in, and stands or was put back: read the page again. */
 enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
                           const char *value, landing_work *landed);
 
@@ -42,5 +42,8 @@ bool writing_must_wait(struct errand *errand, bool *must_wait);
  * page) to `stored`. */
 bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
                               const char *stored);
+
+/* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
+bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format);
 
 #endif

@@ -1,13 +1,19 @@
 #include "destinations/destination.h"
 
 #include "base/strings.h"
+#include "destinations/notion.h"
 #include "destinations/service.h"
+#include "destinations/shopify.h"
+#include "destinations/webflow.h"
 #include "destinations/wordpress.h"
 
 const struct destination *destination_for(const struct connection *connection)
 {
     static const struct destination *const by_type[] = {
         [CONNECTION_WORDPRESS] = &wordpress_destination,
+        [CONNECTION_WEBFLOW] = &webflow_destination,
+        [CONNECTION_SHOPIFY] = &shopify_destination,
+        [CONNECTION_NOTION] = &notion_destination,
     };
 
     return by_type[connection->type];
@@ -18,6 +24,12 @@ bool site_open(struct ctx *cx, const struct connection *connection, int timeout_
 {
     *site = (struct site){ .connection = connection, .timeout_seconds = timeout_seconds };
     return key_file_open(cx, connection->id, connection->sealed_secret, &site->secret);
+}
+
+void site_rest(const struct site *site, int64_t seconds)
+{
+    if (site->pace && site->pace->rest_seconds < seconds)
+        site->pace->rest_seconds = seconds;
 }
 
 enum outcome site_visit(struct ctx *cx, const struct site *site, const char *url, const char **html)

@@ -11,18 +11,32 @@
  * no secret in it; and `retry_after` if the service asked for a pause. */
 enum outcome {
     OUTCOME_DONE,
-    OUTCOME_RETRY,   /* nothing was written; try later */
-    OUTCOME_UNKNOWN, /* it may have been written; read before trying again */
-    OUTCOME_MISSING, /* there is no such item */
-    OUTCOME_REFUSED, /* nothing was written, and trying again will not help */
+    OUTCOME_RETRY,    /* nothing was written; try later */
+    OUTCOME_UNKNOWN,  /* it may have been written; read before trying again */
+    OUTCOME_MISSING,  /* there is no such item */
+    OUTCOME_REFUSED,  /* nothing was written, and trying again will not help */
+    OUTCOME_CONFLICT, /* only of `write`: nothing was written, because the field has changed */
+};
+
+enum {
+    CALLS_IN_A_STEP = 12,  /* the most that one step of a change takes */
+    MOST_SEARCH_CALLS = 8, /* for one list, of a budget that may be 60 a minute */
+};
+
+/* What calls have used of a service's rate limit. */
+struct pace {
+    int64_t calls;
+    int64_t rest_seconds; /* to wait before another step, because the service is nearly spent */
 };
 
 /* A connection, opened for calls. */
 struct site {
     const struct connection *connection;
     const char *secret;
-    int timeout_seconds; /* for each call */
-    int64_t deadline_us; /* for all calls together, by clock_elapsed_us; 0 for none */
+    int timeout_seconds;         /* for each call */
+    int64_t deadline_us;         /* for all calls together, by clock_elapsed_us; 0 for none */
+    struct pace *pace;           /* or NULL */
+    struct bytes *unsaved_grant; /* holds its tokens while new credentials are checked; or NULL */
 };
 
 struct article {
@@ -31,6 +45,16 @@ struct article {
     const char *body;    /* in the destination's article_format */
     const char *marker;  /* letters and digits that identify it again after a lost answer */
     const char *own_ref; /* its draft, which is no rival; NULL until that is made */
+    const char *ref;     /* the target's: in Notion, its parent */
+};
+
+/* What a change would write. */
+struct proposed_value {
+    const char *value;
+    enum text_format format;
+    const struct page *page; /* NULL for an article */
+    const struct page_field *field;
+    bool replaces_all;
 };
 
 /* A saved state of one field. */
@@ -54,7 +78,9 @@ struct page_search {
     const char *words; /* "" for every page */
     int64_t offset;    /* 0, or an earlier answer's next_offset */
     int64_t limit;
-    /* The answer: published pages only. */
+    const char *mark; /* NULL, or the service's own cursor as an earlier answer left it here */
+    /* The answer, zeroed beforehand: published pages only, and maybe few although there are more.
+     */
     const struct page_summary *items;
     size_t count;
     bool has_more;
@@ -64,13 +90,21 @@ struct page_search {
 struct destination {
     const char *label; /* "WordPress" */
     enum text_format article_format;
+    bool has_no_drafts;       /* `create` publishes, and `withdraw` moves to the trash */
+    bool is_drawn_by_script;  /* a page's text is not in the HTML that a visitor is sent */
+    bool writes_passages;     /* `write` keeps an edit elsewhere that came after our read */
+    int64_t calls_per_minute; /* if its answers do not say how many are left; else 0 */
 
     /* Whether the credentials work and may do all that we need. */
     enum outcome (*check)(struct ctx *, const struct site *);
     /* The item that a target names: by `ref` if it has one, else by `url`. Any status. */
     enum outcome (*find)(struct ctx *, const struct site *, const struct target *, struct page *);
+    /* Optional: as `find` for a ref that it gave, where that can be done better. */
+    enum outcome (*reread)(struct ctx *, const struct site *, const char *ref, struct page *);
     enum outcome (*search)(struct ctx *, const struct site *, struct page_search *);
 
+    /* Optional: why the service could not take it safely, as a sentence for the agent; or NULL. */
+    const char *(*objection)(struct arena *, const struct proposed_value *);
     /* Sets one field of `page`, just read, and gives the item as it is now stored. */
     enum outcome (*write)(struct ctx *, const struct site *, const struct page *page,
                           const char *field, const char *value, struct page *stored);
@@ -79,13 +113,15 @@ struct destination {
     enum outcome (*edits_since)(struct ctx *, const struct site *, const char *ref,
                                 const char *revision, const char *field, struct page_edits *);
 
-    /* OUTCOME_DONE and the item, in any status, that already holds the article's address. */
+    /* OUTCOME_DONE and the item, in any status, that already holds the article's address.
+     * OUTCOME_REFUSED with E_INVALID if no article can go there. */
     enum outcome (*find_rival)(struct ctx *, const struct site *, const struct article *,
                                struct page *);
-    /* OUTCOME_DONE and the item, in any status, that an earlier `create` of this article made. */
+    /* OUTCOME_DONE and the item, in any status, that an earlier `create` of this article made.
+     * Optional: without it, that is the rival if it has the article's title and words. */
     enum outcome (*find_created)(struct ctx *, const struct site *, const struct article *,
                                  struct page *);
-    /* Always as an unpublished draft. */
+    /* As an unpublished draft, wherever there are drafts. */
     enum outcome (*create)(struct ctx *, const struct site *, const struct article *,
                            struct page *stored);
     enum outcome (*publish)(struct ctx *, const struct site *, const struct page *page,
@@ -100,6 +136,9 @@ const struct destination *destination_for(const struct connection *connection);
 /* Unseals the connection's secret. */
 bool site_open(struct ctx *cx, const struct connection *connection, int timeout_seconds,
                struct site *site);
+
+/* Asks a pass to leave the site alone for that long once this step is over. */
+void site_rest(const struct site *site, int64_t seconds);
 
 /* A page's HTML as a visitor gets it: no credentials, and redirects followed. Bytes that are not
  * UTF-8 become question marks. */

@@ -60,17 +60,24 @@ static enum outcome send_request(struct ctx *cx, const struct site *site,
     }
 }
 
-/* The status and the service's own words, unless those might repeat the credentials. */
+const char *service_words(struct arena *arena, const struct site *site, const struct json *error)
+{
+    const char *words = json_text(error, json_has(error, "message") ? "message" : "errors");
+
+    if (!words || !*words || strstr(words, site->secret) || strstr(words, "Basic "))
+        return NULL;
+    return utf8_excerpt(arena, words, LONGEST_QUOTE);
+}
+
 static const char *quote(struct ctx *cx, const struct site *site,
                          const struct service_answer *answer)
 {
-    const char *words = json_string(json_member(answer->json, "message"));
+    const char *words = service_words(cx->arena, site, answer->json);
     int status = answer->response.status;
 
-    if (!words || !*words || strstr(words, site->secret) || strstr(words, "Basic "))
+    if (!words)
         return arena_format(cx->arena, "HTTP %d", status);
-    return arena_format(cx->arena, "HTTP %d: “%s”", status,
-                        utf8_excerpt(cx->arena, words, LONGEST_QUOTE));
+    return arena_format(cx->arena, "HTTP %d: “%s”", status, words);
 }
 
 static enum outcome pause_for(struct ctx *cx, const struct http_response *response,
@@ -183,6 +190,8 @@ enum outcome service_call(struct ctx *cx, const struct site *site, struct http_r
     enum outcome outcome;
 
     answer->json = NULL;
+    if (site->pace)
+        site->pace->calls++;
     if (!request.headers)
         request.headers = json_headers;
     outcome = send_request(cx, site, &request, &answer->response);
@@ -206,4 +215,64 @@ enum outcome service_visit(struct ctx *cx, const struct site *site, const char *
         outcome = OUTCOME_REFUSED;
     return pause_for(cx, response,
                      service_say(cx, outcome, "%s answers a visitor with HTTP %d.", url, status));
+}
+
+enum outcome service_unexpected(struct ctx *cx, const struct site *site, enum outcome outcome)
+{
+    return service_say(cx, outcome,
+                       "The API of %s answered with JSON that is not what %s sends. Check the "
+                       "connection's `api_url`.",
+                       site->connection->site_url, destination_for(site->connection)->label);
+}
+
+enum outcome service_missing(struct ctx *cx, const struct site *site, const struct target *target,
+                             const char *ref_form)
+{
+    const char *label = destination_for(site->connection)->label;
+
+    if (target->ref)
+        return service_say(cx, OUTCOME_MISSING, "%s has no item “%s”. A ref there is %s.", label,
+                           target->ref, ref_form);
+    if (target->url)
+        return service_say(cx, OUTCOME_MISSING, "%s has no page at %s that Slipway can read.",
+                           label, target->url);
+    return service_say(cx, OUTCOME_MISSING,
+                       "A %s page is named by its url or ref. A path is for a repository.", label);
+}
+
+static const char *without_last_slash(struct arena *arena, const char *url)
+{
+    size_t length = strlen(url);
+
+    return arena_copy_n(arena, url, length - (url[length - 1] == '/'));
+}
+
+const char *service_api(struct arena *arena, const struct site *site, const char *usual_origin,
+                        const char *usual_path)
+{
+    const char *given = site->connection->api_url;
+    struct url_parts api;
+
+    url_split(arena, given ? given : usual_origin, &api);
+    return arena_format(arena, "%s%s", api.origin,
+                        api.path[1] ? without_last_slash(arena, api.path) : usual_path);
+}
+
+const char *service_path(struct arena *arena, const struct site *site, const char *url)
+{
+    const char *home = url_address(arena, site->connection->site_url);
+    const char *address = url && url_is_valid(arena, url)
+                              ? url_address(arena, arena_copy_n(arena, url, strcspn(url, "?#")))
+                              : NULL;
+
+    if (!address || !url_address_within(address, home))
+        return NULL;
+    address += strlen(home);
+    return address + (*address == '/');
+}
+
+const char *service_url(struct arena *arena, const struct site *site, const char *path)
+{
+    return arena_format(arena, "%s/%s", without_last_slash(arena, site->connection->site_url),
+                        path);
 }

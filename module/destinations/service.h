@@ -28,4 +28,25 @@ enum outcome service_visit(struct ctx *cx, const struct site *site, const char *
 enum outcome service_say(struct ctx *cx, enum outcome outcome, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
+/* The same for an article that cannot go where it was filed for: OUTCOME_REFUSED with E_INVALID. */
+#define service_unfit(cx, ...) \
+    (service_say(cx, OUTCOME_REFUSED, __VA_ARGS__), (cx)->error.code = E_INVALID, OUTCOME_REFUSED)
+/* For JSON that is not what the service sends. */
+enum outcome service_unexpected(struct ctx *cx, const struct site *site, enum outcome outcome);
+/* OUTCOME_MISSING, for a target that names nothing. `ref_form` says what a ref looks like. */
+enum outcome service_missing(struct ctx *cx, const struct site *site, const struct target *target,
+                             const char *ref_form);
+/* An error object's own words; NULL if it has none, or they might repeat the credentials. */
+const char *service_words(struct arena *arena, const struct site *site, const struct json *error);
+
+/* The connection's `api_url`, or else `usual_origin`, with no slash at its end. A bare origin gets
+ * `usual_path`. */
+const char *service_api(struct arena *arena, const struct site *site, const char *usual_origin,
+                        const char *usual_path);
+/* A URL's normalised path under the site's own address, with no slash at either end: "" for the
+ * home page. NULL for a URL elsewhere, or for none. */
+const char *service_path(struct arena *arena, const struct site *site, const char *url);
+/* The other way. */
+const char *service_url(struct arena *arena, const struct site *site, const char *path);
+
 #endif

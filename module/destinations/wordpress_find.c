@@ -141,10 +141,9 @@ static const char *address_without_query(struct arena *arena, const char *url)
 /* What follows the site's own address in a URL's normalised path: "" for the home page. */
 static const char *path_on_site(struct arena *arena, const struct site *site, const char *url)
 {
-    const char *home = url_address(arena, site->connection->site_url);
-    const char *address = address_without_query(arena, url);
+    const char *path = service_path(arena, site, url);
 
-    return url_address_within(address, home) ? address + strlen(home) : NULL;
+    return path && *path ? arena_format(arena, "/%s", path) : path;
 }
 
 const char *wordpress_slug(struct arena *arena, const struct site *site, const char *url)

@@ -124,7 +124,7 @@ const struct shape shapes[] = {
 
     { "Connection", "A site or service that changes ship to.",
       "id type:ConnectionType site_url api_url:text|null username:text|null articles "
-      "created_at:time updated_at:time" },
+      "client_id:text|null parent:text|null created_at:time updated_at:time" },
     { "ConnectionType", "The service behind a connection.", .choices = connection_type_names },
     { "Page", "A page as its site stores it now.",
       "snapshot_id connection_id ref url:text|null fields:PageField{}" },

@@ -221,6 +221,7 @@ struct change {
     enum text_format stated_format;
     struct digest target_key;  /* the same for every change to the same item */
     const char *item_ref;      /* set once the target is resolved */
+    const char *field_alias;   /* the other name of its target's field, if the site has one */
     const char *item_url;      /* and the item's own address */
     struct digest fingerprint; /* of its kind, field, before and draft */
     struct digest baseline;    /* of the field's value that it was drafted against */

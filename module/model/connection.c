@@ -2,7 +2,7 @@
 
 #include "base/url.h"
 
-const char *const connection_type_names[] = { "wordpress", NULL };
+const char *const connection_type_names[] = { "wordpress", "webflow", "shopify", "notion", NULL };
 const char *const connection_articles_names[] = { "publish", "draft", NULL };
 
 struct digest connection_item_key(struct arena *arena, const struct connection *connection,

@@ -11,6 +11,9 @@ enum {
 /* Stored as numbers: only append. */
 enum connection_type {
     CONNECTION_WORDPRESS,
+    CONNECTION_WEBFLOW,
+    CONNECTION_SHOPIFY,
+    CONNECTION_NOTION,
 };
 
 extern const char *const connection_type_names[];
@@ -27,6 +30,8 @@ struct connection {
     const char *username;
     bool articles_as_drafts;
     struct bytes sealed_secret; /* sealed under the key file, with `id` as the purpose */
+    const char *client_id;      /* Shopify: with it, the secret is exchanged for access tokens */
+    const char *parent;         /* Notion: where new pages go */
     int64_t created_at;
     int64_t updated_at;
 };

@@ -1,11 +1,39 @@
 #include "model/page.h"
 
+#include <string.h>
 #include <strings.h>
 
 const struct page_field *page_field(const struct page *page, const char *name)
 {
     for (size_t i = 0; i < page->field_count; i++)
-        if (strcasecmp(page->fields[i].name, name) == 0)
+        if (strcasecmp(page->fields[i].name, name) == 0 ||
+            (page->fields[i].alias && strcasecmp(page->fields[i].alias, name) == 0))
             return &page->fields[i];
     return NULL;
+}
+
+void page_set_fields(struct arena *arena, struct page *page, const struct page_field *fields)
+{
+    struct page_field *copies;
+
+    page->field_count = 0;
+    while (fields[page->field_count].name)
+        page->field_count++;
+    page->fields = copies = arena_alloc(arena, page->field_count, sizeof *copies);
+    for (size_t i = 0; i < page->field_count; i++) {
+        copies[i] = fields[i];
+        copies[i].value = fields[i].value ? fields[i].value : "";
+    }
+}
+
+struct page page_with(struct arena *arena, const struct page *page, const char *name,
+                      const char *value)
+{
+    struct page_field *fields = arena_alloc(arena, page->field_count + 1, sizeof *fields);
+    struct page copy = *page;
+
+    memcpy(fields, page->fields, page->field_count * sizeof *fields);
+    fields[page_field(page, name) - page->fields].value = value;
+    page_set_fields(arena, &copy, fields);
+    return copy;
 }

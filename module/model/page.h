@@ -2,6 +2,7 @@
 #ifndef SLIPWAY_MODEL_PAGE_H
 #define SLIPWAY_MODEL_PAGE_H
 
+#include "base/arena.h"
 #include "text/format.h"
 
 #include <stdbool.h>
@@ -23,6 +24,7 @@ struct page_field {
     const char *value; /* never NULL; also "" when it can be neither read nor written */
     enum text_format format;
     bool writable;
+    const char *alias; /* the CMS's own name for it, if that differs; or NULL */
 };
 
 struct page {
@@ -33,9 +35,17 @@ struct page {
     const char *revision; /* marks this state in the destination's history; or NULL */
     const struct page_field *fields;
     size_t field_count;
+    bool is_staged;     /* visitors get these values only once a person publishes the site */
+    const void *native; /* what its destination needs to write it */
 };
 
-/* NULL when the page has no such field. */
+/* By either name. NULL when the page has no such field. */
 const struct page_field *page_field(const struct page *page, const char *name);
+
+/* Copies `fields`, which end with one that has no name. A NULL value becomes "". */
+void page_set_fields(struct arena *arena, struct page *page, const struct page_field *fields);
+/* A copy of the page with another value, NULL for none, in a field that it has. */
+struct page page_with(struct arena *arena, const struct page *page, const char *name,
+                      const char *value);
 
 #endif

@@ -2,16 +2,29 @@
 
 #include "base/json_writer.h"
 #include "base/strings.h"
+#include "base/url.h"
 
 #include <inttypes.h>
 
 const struct field paging_fields[] = { PAGING_FIELDS(struct paging_input), { 0 } };
 
+/* Keeps percent signs out of a cursor, which then needs no escaping in a query. */
+static const char *swap(struct arena *arena, const char *text, char from, char to)
+{
+    char *copy = arena_copy(arena, text);
+
+    for (char *at = copy; (at = strchr(at, from));)
+        *at = to;
+    return copy;
+}
+
 /* The position, and a signature that shows that we issued it, for this list. */
-static bool make_cursor(struct call *call, int64_t position, const char **cursor)
+static bool make_cursor(struct call *call, int64_t position, const char *mark, const char **cursor)
 {
     struct ctx *cx = call->cx;
-    const char *number = arena_format(cx->arena, "%" PRId64, position);
+    const char *number =
+        arena_format(cx->arena, "%" PRId64 "%s%s", position, mark ? "." : "",
+                     mark ? swap(cx->arena, url_encode(cx->arena, mark), '%', '~') : "");
     struct digest signature;
 
     if (!key_file_sign(cx, call->operation->name, number, &signature))
@@ -24,13 +37,21 @@ bool paging_read(struct call *call, int64_t limit, const char *cursor, struct pa
 {
     struct ctx *cx = call->cx;
     const char *issued = NULL;
+    const char *mark;
 
     *paging = (struct paging){ limit == ABSENT ? DEFAULT_LIMIT : limit, INT64_MAX };
     if (!cursor)
         return true;
-    if (string_to_integer(arena_copy_n(cx->arena, cursor, strcspn(cursor, "_")),
+    mark = cursor + strcspn(cursor, "._");
+    if (*mark == '.' && strchr(mark, '_'))
+        paging->mark = url_decode(
+            cx->arena,
+            swap(cx->arena,
+                 arena_copy_n(cx->arena, mark + 1, (size_t)(strrchr(mark, '_') - mark - 1)), '~',
+                 '%'));
+    if (string_to_integer(arena_copy_n(cx->arena, cursor, (size_t)(mark - cursor)),
                           &paging->position) &&
-        !make_cursor(call, paging->position, &issued))
+        !make_cursor(call, paging->position, paging->mark, &issued))
         return false;
     return string_equal(cursor, issued) ||
            fail_field(cx, E_INVALID, "cursor",
@@ -49,7 +70,8 @@ bool paging_end(struct call *call, const struct paging *paging, size_t rows_read
 {
     const char *cursor = NULL;
 
-    if (rows_read > (size_t)paging->limit && !make_cursor(call, last_position, &cursor))
+    if (rows_read > (size_t)paging->limit &&
+        !make_cursor(call, last_position, paging->mark, &cursor))
         return false;
     end_array(&call->out);
     put_text(&call->out, "next_cursor", cursor);

@@ -12,7 +12,7 @@ enum {
 /* For an input struct with `int64_t limit` and `const char *cursor`. */
 #define PAGING_FIELDS(owner) \
     FIELD_INTEGER(owner, limit, 1, LARGEST_LIMIT, OPTIONAL, "How many to list; 50 if left out."), \
-        FIELD_TEXT(owner, cursor, 200, OPTIONAL, "The next_cursor of the page before.")
+        FIELD_TEXT(owner, cursor, 1000, OPTIONAL, "The next_cursor of the page before.")
 
 /* The input of a list that has no filters. */
 struct paging_input {
@@ -24,6 +24,7 @@ extern const struct field paging_fields[];
 struct paging {
     int64_t limit;    /* read one row more than this, to learn whether another page follows */
     int64_t position; /* go on past this one; INT64_MAX on the first page */
+    const char *mark; /* a service's own cursor, which the next of ours carries too; or NULL */
 };
 
 bool paging_read(struct call *call, int64_t limit, const char *cursor, struct paging *paging);

@@ -11,18 +11,22 @@
 
 #include <strings.h>
 
-static struct digest draft_key(const struct dossier *dossier)
+static struct digest draft_key_in(const struct dossier *dossier, const char *field)
 {
     struct arena *arena = dossier->cx->arena;
     const struct version *version = &dossier->version;
 
-    if (!version->draft)
+    if (!version->draft || !field)
         return (struct digest){ 0 };
     /* Every deletion has the same draft, so the passage tells them apart. */
-    return digest_of(string_lower(arena, target_field(&dossier->change.target)),
-                     text_squeeze(arena, version->draft),
+    return digest_of(string_lower(arena, field), text_squeeze(arena, version->draft),
                      *version->draft || !version->before ? NULL
                                                          : text_squeeze(arena, version->before));
+}
+
+static struct digest draft_key(const struct dossier *dossier)
+{
+    return draft_key_in(dossier, target_field(&dossier->change.target));
 }
 
 static bool overlaps(const struct dossier *dossier, const struct refusal *refusal, const char *page)
@@ -31,7 +35,8 @@ static bool overlaps(const struct dossier *dossier, const struct refusal *refusa
     const char *passage = change_has(change, FLAG_WHOLE_FIELD) ? NULL : dossier->version.before;
 
     if (!target_is_set(&change->target) ||
-        strcasecmp(refusal->field, target_field(&change->target)) != 0)
+        (strcasecmp(refusal->field, target_field(&change->target)) != 0 &&
+         !(change->field_alias && strcasecmp(refusal->field, change->field_alias) == 0)))
         return false;
     return !passage || !refusal->passage ||
            passages_overlap(dossier->cx->arena, passage, refusal->passage, page);
@@ -52,11 +57,12 @@ bool refusals_consult(struct dossier *dossier, const char *page, const char **re
     int64_t workspace_id = dossier->session->workspace.id;
     int64_t since = cx->now - REFUSAL_MEMORY;
     struct digest key = draft_key(dossier);
+    struct digest alias_key = draft_key_in(dossier, change->field_alias);
     struct refusals refusals;
 
     *refused_before = NULL;
     change->caution_until = 0;
-    if (!store_refusals(cx, workspace_id, change, key, since, &refusals))
+    if (!store_refusals(cx, workspace_id, change, key, alias_key, since, &refusals))
         return false;
     if (refusals.count > 0 && !page && digest_is_set(change->baseline) &&
         !change_has(change, FLAG_WHOLE_FIELD) &&
@@ -66,7 +72,9 @@ bool refusals_consult(struct dossier *dossier, const char *page, const char **re
         const struct refusal *refusal = &refusals.items[i];
         int64_t until = refusal->created_at + REFUSAL_MEMORY;
 
-        if (digest_is_set(key) && digest_equal(refusal->draft_key, key) &&
+        if (digest_is_set(refusal->draft_key) &&
+            (digest_equal(refusal->draft_key, key) ||
+             digest_equal(refusal->draft_key, alias_key)) &&
             (refusal->reason != REFUSED_NOT_NOW || until > cx->now))
             *refused_before = refused_sentence(cx, refusal);
         if (refusal->by_person && until > cx->now && until > change->caution_until &&

@@ -105,6 +105,10 @@ static bool work_next_job(struct ctx *cx, void *argument)
         job = (struct job){ job.workspace_id, job.kind,       job.subject,
                             job.channel,      job.generation, shift.come_back_at };
     }
+    if (shift.rest_until > turn->rest_until) {
+        turn->rest_until = shift.rest_until;
+        turn->is_over = true;
+    }
     return db_attempt(cx, end_shift, &ending);
 }
 

@@ -53,6 +53,7 @@
     X(stated_format, stated_format, integer) \
     X(target_key, target_key, digest) \
     X(item_ref, item_ref, text) \
+    X(field_alias, field_alias, text) \
     X(item_url, item_url, text) \
     X(fingerprint, fingerprint, digest) \
     X(baseline, baseline, digest) \

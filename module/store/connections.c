@@ -4,14 +4,15 @@
 
 #define SELECT_CONNECTIONS \
     "SELECT workspace_id, id, number, type, site_url, api_url, username, articles_as_drafts," \
-    " secret, created_at, updated_at FROM slipway_connections WHERE workspace_id = ?"
+    " secret, client_id, parent, created_at, updated_at" \
+    " FROM slipway_connections WHERE workspace_id = ?"
 
 #define CONNECTION_COLS(c) \
     COLS(col_integer(&(c)->workspace_id), col_text(&(c)->id), col_integer(&(c)->number), \
          col_integer(&(c)->type), col_text(&(c)->site_url), col_text(&(c)->api_url), \
          col_text(&(c)->username), col_integer(&(c)->articles_as_drafts), \
-         col_bytes(&(c)->sealed_secret), col_integer(&(c)->created_at), \
-         col_integer(&(c)->updated_at))
+         col_bytes(&(c)->sealed_secret), col_text(&(c)->client_id), col_text(&(c)->parent), \
+         col_integer(&(c)->created_at), col_integer(&(c)->updated_at))
 
 bool store_connections(struct ctx *cx, int64_t workspace_id, struct connections *all)
 {
@@ -39,14 +40,16 @@ bool store_connection_add(struct ctx *cx, const struct connection *connection)
 {
     const struct connection *c = connection;
 
-    return db_run(cx,
-                  "INSERT INTO slipway_connections (workspace_id, id, type, site_url, api_url,"
-                  " username, articles_as_drafts, secret, created_at, updated_at)"
-                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                  ARGS(arg_integer(c->workspace_id), arg_text(c->id), arg_integer(c->type),
-                       arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
-                       arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
-                       arg_integer(c->created_at), arg_integer(c->updated_at)));
+    return db_run(
+        cx,
+        "INSERT INTO slipway_connections (workspace_id, id, type, site_url, api_url,"
+        " username, articles_as_drafts, secret, client_id, parent, created_at, updated_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        ARGS(arg_integer(c->workspace_id), arg_text(c->id), arg_integer(c->type),
+             arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
+             arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
+             arg_text(c->client_id), arg_text(c->parent), arg_integer(c->created_at),
+             arg_integer(c->updated_at)));
 }
 
 bool store_connection_update(struct ctx *cx, const struct connection *connection)
@@ -55,15 +58,60 @@ bool store_connection_update(struct ctx *cx, const struct connection *connection
 
     return db_run(cx,
                   "UPDATE slipway_connections SET site_url = ?, api_url = ?, username = ?,"
-                  " articles_as_drafts = ?, secret = ?, updated_at = ?"
+                  " articles_as_drafts = ?, secret = ?, client_id = ?, parent = ?, updated_at = ?"
                   " WHERE workspace_id = ? AND id = ?",
                   ARGS(arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
                        arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
-                       arg_integer(c->updated_at), arg_integer(c->workspace_id), arg_text(c->id)));
+                       arg_text(c->client_id), arg_text(c->parent), arg_integer(c->updated_at),
+                       arg_integer(c->workspace_id), arg_text(c->id)));
 }
 
 bool store_connection_delete(struct ctx *cx, const struct connection *connection)
 {
     return db_run(cx, "DELETE FROM slipway_connections WHERE workspace_id = ? AND id = ?",
                   ARGS(arg_integer(connection->workspace_id), arg_text(connection->id)));
+}
+
+#define THIS_CONNECTION " WHERE workspace_id = ? AND id = ?"
+#define THIS_CONNECTION_ARGS(c) arg_integer((c)->workspace_id), arg_text((c)->id)
+
+bool store_grant(struct ctx *cx, const struct connection *connection, struct bytes *sealed)
+{
+    bool found;
+
+    /* Tokens that came with newer settings are never sent to the address of older ones. */
+    return db_row(cx, &found,
+                  "SELECT tokens FROM slipway_connections" THIS_CONNECTION " AND secret = ?",
+                  ARGS(THIS_CONNECTION_ARGS(connection), arg_bytes(connection->sealed_secret)),
+                  COLS(col_bytes(sealed))) &&
+           (found || fail(cx, E_UNAVAILABLE, "The connection has just been changed. Try again."));
+}
+
+bool store_grant_set(struct ctx *cx, const struct connection *connection, struct bytes sealed)
+{
+    return db_run(
+        cx, "UPDATE slipway_connections SET tokens = ?, renewing_until = NULL" THIS_CONNECTION,
+        ARGS(arg_bytes(sealed), THIS_CONNECTION_ARGS(connection)));
+}
+
+bool store_grant_claim(struct ctx *cx, const struct connection *connection, struct bytes sealed,
+                       int64_t until, bool *claimed)
+{
+    if (!db_run(cx,
+                "UPDATE slipway_connections SET renewing_until = ?" THIS_CONNECTION
+                " AND tokens = ? AND COALESCE(renewing_until, 0) <= ?",
+                ARGS(arg_integer(until), THIS_CONNECTION_ARGS(connection), arg_bytes(sealed),
+                     arg_integer(cx->now))))
+        return false;
+    *claimed = db_matched(cx) > 0;
+    return true;
+}
+
+bool store_grant_replace(struct ctx *cx, const struct connection *connection, struct bytes old,
+                         struct bytes sealed)
+{
+    return db_run(cx,
+                  "UPDATE slipway_connections SET tokens = ?, renewing_until = NULL" THIS_CONNECTION
+                  " AND tokens = ?",
+                  ARGS(arg_bytes(sealed), THIS_CONNECTION_ARGS(connection), arg_bytes(old)));
 }

@@ -13,4 +13,14 @@ bool store_connection_add(struct ctx *cx, const struct connection *connection);
 bool store_connection_update(struct ctx *cx, const struct connection *connection);
 bool store_connection_delete(struct ctx *cx, const struct connection *connection);
 
+/* The sealed tokens of a connection whose tokens expire. */
+bool store_grant(struct ctx *cx, const struct connection *connection, struct bytes *sealed);
+bool store_grant_set(struct ctx *cx, const struct connection *connection, struct bytes sealed);
+/* Takes the lease on renewing them, if they are still `sealed` and nobody else holds it. */
+bool store_grant_claim(struct ctx *cx, const struct connection *connection, struct bytes sealed,
+                       int64_t until, bool *claimed);
+/* Ends that lease. Does nothing if an owner has saved other credentials since `old` was read. */
+bool store_grant_replace(struct ctx *cx, const struct connection *connection, struct bytes old,
+                         struct bytes sealed);
+
 #endif

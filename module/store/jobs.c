@@ -119,3 +119,15 @@ bool store_lease_release(struct ctx *cx, const struct lease *lease, int64_t rest
         " WHERE channel = ? AND holder = ?",
         ARGS(arg_integer(rest_until), arg_text(lease->channel), arg_integer(lease->holder)));
 }
+
+bool store_lease_spend(struct ctx *cx, const struct lease *lease, int64_t period, int64_t *calls)
+{
+    return db_run(cx,
+                  "UPDATE slipway_leases SET calls = IF(calls_since > ?, calls, 0) + ?,"
+                  " calls_since = IF(calls_since > ?, calls_since, ?) WHERE channel = ?",
+                  ARGS(arg_integer(cx->now - period), arg_integer(*calls),
+                       arg_integer(cx->now - period), arg_integer(cx->now),
+                       arg_text(lease->channel))) &&
+           db_row(cx, NULL, "SELECT calls FROM slipway_leases WHERE channel = ?",
+                  ARGS(arg_text(lease->channel)), COLS(col_integer(calls)));
+}

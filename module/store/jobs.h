@@ -30,4 +30,8 @@ bool store_lease_renew(struct ctx *cx, const struct lease *lease, bool *held);
 /* Nobody takes the channel before `rest_until`. */
 bool store_lease_release(struct ctx *cx, const struct lease *lease, int64_t rest_until);
 
+/* Adds `calls` to the channel's count, which starts again each `period`, and gives the sum in it.
+ */
+bool store_lease_spend(struct ctx *cx, const struct lease *lease, int64_t period, int64_t *calls);
+
 #endif

@@ -48,7 +48,8 @@ bool store_refusal_add(struct ctx *cx, int64_t workspace_id, const struct change
                        const struct refusal *refusal);
 /* Other changes' refusals on its target: of the same draft, or by a person since `since`. */
 bool store_refusals(struct ctx *cx, int64_t workspace_id, const struct change *change,
-                    struct digest draft_key, int64_t since, struct refusals *refusals);
+                    struct digest draft_key, struct digest alias_key, int64_t since,
+                    struct refusals *refusals);
 /* Follows the change to its new target_key. */
 bool store_refusal_retarget(struct ctx *cx, int64_t workspace_id, const struct change *change);
 /* Forgets its refusal, and any other of the same draft on the same target. */

@@ -11,9 +11,21 @@ void view_connection(struct buffer *out, const struct connection *connection)
     put_text(out, "site_url", connection->site_url);
     put_text(out, "api_url", connection->api_url);
     put_text(out, "username", connection->username);
+    put_text(out, "client_id", connection->client_id);
+    put_text(out, "parent", connection->parent);
     put_text(out, "articles", connection_articles_names[connection->articles_as_drafts]);
     put_time(out, "created_at", connection->created_at);
     put_time(out, "updated_at", connection->updated_at);
+    end_object(out);
+}
+
+static void put_field(struct buffer *out, const char *name, const struct page_field *field)
+{
+    put_name(out, name);
+    put_object(out, NULL);
+    put_text(out, "value", field->value);
+    put_text(out, "format", format_names[field->format]);
+    put_boolean(out, "writable", field->writable);
     end_object(out);
 }
 
@@ -29,12 +41,9 @@ void view_page(struct buffer *out, const struct connection *connection, const st
     for (size_t i = 0; i < page->field_count; i++) {
         const struct page_field *field = &page->fields[i];
 
-        put_name(out, field->name);
-        put_object(out, NULL);
-        put_text(out, "value", field->value);
-        put_text(out, "format", format_names[field->format]);
-        put_boolean(out, "writable", field->writable);
-        end_object(out);
+        put_field(out, field->name, field);
+        if (field->alias)
+            put_field(out, field->alias, field);
     }
     end_object(out);
     end_object(out);

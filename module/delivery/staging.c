@@ -1,0 +1,71 @@
+#include "delivery/staging.h"
+
+#include "delivery/authorship.h"
+#include "delivery/undo.h"
+#include "operations/transition.h"
+
+bool staging_hold(struct errand *errand, const struct page *page, const char *field)
+{
+    struct change *change = &errand->dossier.change;
+    const char *why = arena_format(errand->cx->arena,
+                                   "The %s of %s is saved in %s. Slipway never publishes the site, "
+                                   "because anyone's unfinished work would go out too.",
+                                   field, errand_place(errand), errand->destination->label);
+
+    change->item_url = page->url;
+    change->written_at = errand->cx->now;
+    return change_move(&errand->dossier,
+                       (struct step){ .to = STATE_UNPUBLISHED, .text = why, .reason = why });
+}
+
+bool staging_hold_undo(struct errand *errand, const char *field)
+{
+    struct change *change = &errand->dossier.change;
+    struct arena *arena = errand->cx->arena;
+    const char *label = errand->destination->label;
+
+    change->undo = UNDO_PARTIAL;
+    change->undo_reason =
+        arena_format(arena, "The earlier %s of %s is saved in %s, but not published yet.", field,
+                     errand_place(errand), label);
+    change->undo_step = arena_format(arena, "Publish the site in %s.", label);
+    change_flag(change, FLAG_UNCONFIRMED, false);
+    change_flag(change, FLAG_WANTS_PASS, true);
+    return change_note(&errand->dossier, change->undo_reason);
+}
+
+bool staging_awaits_undo(const struct change *change)
+{
+    return change->undo == UNDO_PARTIAL && change->item_ref && change->pull_number == 0;
+}
+
+static bool end_wait(struct errand *errand, void *argument)
+{
+    struct change *change = &errand->dossier.change;
+
+    (void)argument;
+    if (staging_awaits_undo(change)) {
+        change->undo_step = NULL;
+        return undo_finish(errand, "The site was published, without this change.");
+    }
+    if (change->state != STATE_UNPUBLISHED)
+        return true;
+    change->live_url = change->item_url;
+    return change_move(
+        &errand->dossier,
+        (struct step){
+            .to = STATE_LIVE,
+            .text = arena_format(errand->cx->arena, "Saw it published at %s", change->live_url) });
+}
+
+enum outcome staging_look(struct errand *errand, const struct page *page)
+{
+    const struct page_field *edited = NULL;
+
+    if (!staging_awaits_undo(&errand->dossier.change) && !find_edited_field(errand, page, &edited))
+        return OUTCOME_RETRY;
+    if (edited)
+        return errand_refuse(errand, "Someone changed the %s of %s before we saw it published.",
+                             edited->name, errand_place(errand));
+    return errand_transact(errand, end_wait, NULL);
+}

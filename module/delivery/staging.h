@@ -1,0 +1,16 @@
+/* A field that a site keeps staged: our write is saved, and a person's publishing makes it live. */
+#ifndef SLIPWAY_DELIVERY_STAGING_H
+#define SLIPWAY_DELIVERY_STAGING_H
+
+#include "delivery/errand.h"
+
+/* Under the lock, once a change's write, or its undo's, has landed on a staged page. */
+bool staging_hold(struct errand *errand, const struct page *page, const char *field);
+bool staging_hold_undo(struct errand *errand, const char *field);
+
+bool staging_awaits_undo(const struct change *change);
+
+/* Ends either wait if `page`, just read, has been published since. */
+enum outcome staging_look(struct errand *errand, const struct page *page);
+
+#endif
