@@ -32,6 +32,16 @@ def npm(*specs: str) -> Path:
     return _install("npm", specs, lambda prefix: [*options, "--prefix", prefix])
 
 
+def npm_archive(spec: str) -> Path:
+    """One package's .tgz, for a file in it. It is not run, and its dependencies are left out."""
+
+    def options(prefix: str) -> list[str]:
+        Path(prefix).mkdir()
+        return ["pack", "--silent", "--ignore-scripts", "--pack-destination", prefix]
+
+    return next(_install("npm", [spec], options).glob("*.tgz"))
+
+
 def _install(installer: str, specs: Sequence[str], options: Callable[[str], list[str]]) -> Path:
     name = re.sub(r"[^\w.]+", "-", " ".join([installer, *specs]))
     prefix = CACHE / name

@@ -7,6 +7,7 @@ import pytest
 
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
 from harness.browser import Browser
+from harness.destinations import DOUBLES
 from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.home import Home
@@ -201,6 +202,36 @@ def proxied_wordpress(shared_wordpress, proxy, workspace):
     site.connection = site.connect(workspace)
     proxy.calls.clear()
     return site
+
+
+@pytest.fixture
+def connect_double(request, clock, new_proxy, owner):
+    """Starts a hosted CMS's double behind its own `proxy`, and connects it to the workspace."""
+
+    def connect(name):
+        double = DOUBLES[name](clock.seconds)
+        request.addfinalizer(double.close)
+        double.proxy = new_proxy(double.address)
+        double.url = double.proxy.url
+        double.connection_id = owner.post("/v1/connections", double.connection())["id"]
+        return double
+
+    return connect
+
+
+@pytest.fixture
+def webflow(connect_double):
+    return connect_double("webflow")
+
+
+@pytest.fixture
+def shopify(connect_double):
+    return connect_double("shopify")
+
+
+@pytest.fixture
+def notion(connect_double):
+    return connect_double("notion")
 
 
 def watch_logs(request, home):

@@ -33,6 +33,9 @@ class Clock:
         """advance(48 * HOUR), or advance(hours=47, minutes=59)."""
         self.set(self.now + span + timedelta(**units))
 
+    def seconds(self):
+        return self.now.timestamp()
+
     def stamp(self, span=timedelta(), **units):
         """Now, or that much later, as the API writes it."""
         return f"{self.now + span + timedelta(**units):%Y-%m-%dT%H:%M:%SZ}"

@@ -13,6 +13,10 @@ def need_npm(*specs):
     return _need(tools.npm, specs)
 
 
+def need_npm_archive(spec):
+    return _need(tools.npm_archive, [spec])
+
+
 def _need(install, specs):
     try:
         return install(*specs)

@@ -1,0 +1,1 @@
+"""Stand-ins for hosted services, which cannot run here."""

@@ -1,0 +1,157 @@
+"""What every destination does alike. Each test runs on all of them."""
+
+import pytest
+
+from harness import HOUR, MINUTE
+from harness.destinations import DOUBLES, Hosted, OnWordPress
+from harness.shipping import standing
+
+LIVE = ("live", None)
+UNDER_WAY = ("shipping", "pass")
+OLD, NEW, ADDRESS = "Come and see us.", "Come on Monday.", "We are at 12 Quay Street."
+
+
+@pytest.fixture(params=["wordpress", *DOUBLES])
+def site(request, desk):
+    if request.param == "wordpress":
+        site = request.getfixturevalue("proxied_wordpress")
+        return OnWordPress(desk, request.getfixturevalue("proxy"), site)
+    double = request.getfixturevalue(request.param)
+    return Hosted(desk, double.proxy, double)
+
+
+@pytest.fixture
+def page(site):
+    return site.page(site.markup(OLD, ADDRESS))
+
+
+def test_a_fix_ships_on_its_yes_and_is_undone(desk, site, page):
+    change = desk.after(site.fix(page))
+    assert (standing(change), page.stored()) == (("drafted", "yes"), site.markup(OLD, ADDRESS))
+
+    change = site.finish(desk.ship(change))
+    assert (standing(change), page.stored()) == (LIVE, site.markup(NEW, ADDRESS))
+    assert change["live_url"] == page.url
+    desk.after(change, 2 * HOUR)
+    assert desk.inbox() == {}
+
+    change = site.finish(desk.undo(change))
+    assert (change["lifecycle"], change["undo"]["state"]) == ("reverted", "undone")
+    assert page.stored() == site.markup(OLD, ADDRESS)
+
+
+def test_an_undo_works_after_the_site_rewrote_our_markup(desk, site, page):
+    change = site.finish(desk.ship(site.fix(page, draft=site.rewritten)))
+    assert standing(change) == LIVE
+    assert site.rewritten not in page.stored()
+    assert site.finish(desk.undo(change))["undo"]["state"] == "undone"
+    assert page.stored() == site.markup(OLD, ADDRESS)
+
+
+def test_an_undo_after_a_persons_edit_writes_nothing(desk, site, page):
+    change = site.finish(desk.ship(site.fix(page)))
+    edited = site.markup(NEW, ADDRESS, "Closed in May.")
+    page.edit(edited)
+    site.proxy.calls.clear()
+
+    change = desk.undo(change)
+    undo = change["undo"]
+    assert (change["lifecycle"], undo["state"]) == ("live", "undo_failed")
+    assert (page.stored(), site.writes()) == (edited, 0)
+    assert "Closed in May." in undo["sentence"]
+    assert OLD in undo["step"]
+    assert list(desk.inbox()) == [change["id"]]
+
+
+def test_a_page_that_moved_gets_a_new_version_for_a_person(desk, site, page):
+    change = desk.after(site.fix(page))
+    page.edit(site.markup(OLD, "We have moved."))
+    change = desk.ship(change)
+    assert (standing(change), change["version"]) == (("drafted", "yes"), 2)
+    assert (change["needs_person"], site.writes()) == (True, 0)
+
+    assert standing(site.finish(desk.ship(change))) == LIVE
+    assert page.stored() == site.markup(NEW, "We have moved.")
+
+
+def test_lost_answers_give_one_write_and_one_undo(desk, site, page):
+    lost = site.on_write(drop=True, times=1)
+    change = desk.ship(site.fix(page, draft=site.rewritten))
+    change = site.finish(desk.after(change, MINUTE))
+    assert (standing(change), len(lost.calls)) == (LIVE, 1)
+    assert page.stored().count("the map") == 1
+
+    site.on_write(drop=True, times=1)
+    change = site.finish(desk.after(desk.undo(change), MINUTE))
+    assert (change["undo"]["state"], page.stored()) == ("undone", site.markup(OLD, ADDRESS))
+    assert site.writes() == 2
+
+
+def test_a_dropped_write_is_failed_and_never_live(desk, site, page):
+    site.drop_writes()
+    change = desk.ship(site.fix(page))
+    assert (change["lifecycle"], change["undo"]["until"]) == ("failed", None)
+    assert "did not change" in desk.inbox()[change["id"]]
+    assert "change.live" not in desk.events(change)
+
+
+def test_retry_after_rests_the_whole_site(desk, site, page):
+    site.on_write(status=429, headers={"Retry-After": 600}, times=1)
+    change = desk.ship(site.fix(page))
+    other = desk.owner.approve(site.fix(site.page(site.markup(OLD))))
+    site.proxy.calls.clear()
+    assert standing(desk.after(change, 9 * MINUTE)) == UNDER_WAY
+    assert site.proxy.calls == []
+    desk.after(change, MINUTE)
+    assert [standing(site.finish(desk.owner.read(one))) for one in (change, other)] == [LIVE] * 2
+
+
+def test_revoked_credentials_fail_at_once(desk, site, page):
+    change = desk.after(site.fix(page))
+    site.revoke()
+    change = desk.ship(change)
+    assert (change["lifecycle"], page.stored()) == ("failed", site.markup(OLD, ADDRESS))
+    assert "credentials" in desk.inbox()[change["id"]]
+    assert site.secret not in str(change)
+
+
+def test_a_weekly_ship_ships_every_member_and_is_undone(desk, site, page, clock):
+    other = site.page(site.markup(OLD))
+    members = [site.fix(page), site.fix(page, "12 Quay", "14 Dock"), site.fix(other)]
+    clock.set(clock.next("Mon", at="09:00"))
+    weekly = desk.owner.read({"id": desk.after(members[0])["bundle_id"]})
+    desk.ship(weekly)
+    site.finish(desk.owner.read(members[0]))
+    assert standing(desk.owner.read(weekly)) == LIVE
+    shipped = [site.markup(NEW, "We are at 14 Dock Street."), site.markup(NEW)]
+    assert [page.stored(), other.stored()] == shipped
+
+    desk.undo(weekly)
+    for member in members:
+        assert site.finish(desk.owner.read(member))["lifecycle"] == "reverted"
+    assert [page.stored(), other.stored()] == [site.markup(OLD, ADDRESS), site.markup(OLD)]
+
+
+def test_an_article_is_published_once_and_taken_down(desk, site):
+    change = site.finish(desk.ship(site.article()))
+    assert (standing(change), site.articles()) == (LIVE, [True])
+    second = desk.after(site.article("Another."))
+    assert standing(second) == ("drafted", "draft")
+
+    assert site.finish(desk.undo(change))["lifecycle"] == "reverted"
+    assert True not in site.articles()
+
+
+def test_an_article_that_a_person_edited_is_not_taken_down(desk, site):
+    change = site.finish(desk.ship(site.article()))
+    site.edit_article(site.markup("My better words."))
+    undo = desk.undo(change)["undo"]
+    assert (undo["state"], site.articles()) == ("undo_failed", [True])
+    assert "My better words." in undo["sentence"]
+
+
+@pytest.mark.parametrize("fault", [{"drop": True}, {"status": 502}], ids=["stored", "absent"])
+def test_a_lost_answer_gives_one_article(desk, site, fault):
+    site.on_write(**fault, times=1)
+    change = site.finish(desk.after(desk.ship(site.article()), MINUTE))
+    assert (standing(change), site.articles()) == (LIVE, [True])

@@ -1,0 +1,156 @@
+"""What is particular to Webflow, against its double."""
+
+import pytest
+
+from harness import HOUR, MINUTE
+from harness.shipping import NEW, OLD, standing
+
+LIVE = ("live", None)
+UNPUBLISHED = ("drafted", "publish")
+
+
+def article(desk, webflow, path="/blog/rye", draft="Feed it."):
+    target = {"url": webflow.url + path}
+    return desk.agent.file(kind="article", title="Rye", target=target, before=None, draft=draft)
+
+
+def test_fields_go_by_their_own_names_and_by_the_common_ones(desk, webflow):
+    item = webflow.page(OLD, sidebar="<p>Aside.</p>", featured=True)
+    read = desk.agent.get("/v1/pages", url=item.url)
+    fields = read["fields"]
+    assert fields["content"] == fields["post-body"]
+    assert (fields["slug"]["writable"], "featured" in fields) == (False, False)
+
+    changes = [
+        desk.fix(item, "Contact", "Visit", "title"),
+        desk.fix(item, "", "Short.", "excerpt"),
+        desk.fix(item, None, "<p>Beside.</p>", "sidebar", snapshot_id=read["snapshot_id"]),
+        desk.fix(item, "Come", "Drop in", "Post-Body"),
+        desk.fix(item, "see us", "eat", "post-body"),
+    ]
+    untouched = dict(item.live)
+    desk.after(changes[0])
+    for change in changes:
+        assert standing(desk.after(desk.owner.approve(change), MINUTE)) == LIVE
+    written = [item.stored(slug) for slug in ("name", "post-summary", "sidebar", "post-body")]
+    assert written == ["Visit", "Short.", "<p>Beside.</p>", "<p>Drop in and eat.</p>"]
+    for change in changes:
+        desk.undo(change)
+    assert item.live == item.staged == untouched
+
+
+def test_a_fields_other_name_gets_around_no_refusal(desk, webflow):
+    item = webflow.page(OLD)
+    desk.owner.act(desk.after(desk.fix(item)), "decline", reason="wrong")
+    again = desk.after(desk.fix(item, field="post-body"))
+    assert standing(again) == ("drafted", "draft")
+    assert desk.after(desk.fix(item, draft="Other.", field="post-body"))["needs_person"]
+
+
+@pytest.mark.parametrize("staged", [{"post-body": "<p>Mine.</p>"}, {"name": "Half done"}])
+def test_someones_staged_edit_is_neither_published_nor_overwritten(desk, webflow, staged):
+    item, other = webflow.page(OLD), webflow.page(OLD)
+    shipped = desk.ship(desk.fix(other))
+    item.stage(staged)
+    other.stage(staged)
+    copies = [dict(copy) for copy in (item.live, item.staged, other.live, other.staged)]
+
+    change = desk.ship(desk.fix(item))
+    assert change["lifecycle"] == "failed"
+    assert "unpublished edits" in change["sentence"]
+    assert desk.undo(shipped)["undo"]["state"] == "undo_failed"
+    assert [item.live, item.staged, other.live, other.staged] == copies
+
+    item.staged = dict(item.live)
+    assert (standing(desk.retry(change)), item.stored()) == (LIVE, NEW)
+
+
+def test_page_seo_is_saved_and_waits_for_a_person_to_publish(desk, webflow):
+    page = webflow.static_page("/about/team", title="Team", description="Who we are.")
+    change = desk.ship(desk.fix(page, "Team", "Our bakers", "seo_title"))
+    assert standing(desk.after(change, HOUR)) == UNPUBLISHED
+    assert page.json["seo"] == {"title": "Our bakers", "description": "Who we are."}
+    assert (page.live_seo["title"], list(desk.inbox())) == ("Team", [change["id"]])
+
+    webflow.publish_site()
+    change = desk.after(change, MINUTE)
+    assert (standing(change), change["live_url"]) == (LIVE, page.url)
+
+    undo = desk.after(desk.undo(change), MINUTE)["undo"]
+    assert (undo["state"], undo["step"]) == ("undo_partial", "Publish the site in Webflow.")
+    webflow.publish_site()
+    assert desk.after(change, MINUTE)["lifecycle"] == "reverted"
+    assert page.live_seo == {"title": "Team", "description": "Who we are."}
+    assert not any(call.path.endswith("/publish") for call in webflow.calls)
+
+
+def test_staged_seo_is_undone_at_once_unless_it_was_published_meanwhile(desk, webflow):
+    page = webflow.static_page("/", title="Home")
+    change = desk.ship(desk.fix(page, "Home", "Bread", "seo_title"))
+    assert (desk.undo(change)["lifecycle"], page.json["seo"]) == ("reverted", {"title": "Home"})
+
+    change = desk.ship(desk.fix(page, "Home", "Cakes", "seo_title"))
+    webflow.publish_site()
+    assert desk.undo(change)["undo"]["state"] == "undo_partial"
+
+
+def test_staged_seo_that_a_person_replaced_is_never_live(desk, webflow):
+    page = webflow.static_page("/about", title="About")
+    change = desk.ship(desk.fix(page, "About", "Us", "seo_title"))
+    page.json["seo"] = {"title": "Mine"}
+    webflow.publish_site()
+    assert desk.after(change, MINUTE)["lifecycle"] == "failed"
+
+
+def test_publishing_to_another_domain_does_not_make_seo_live(desk, webflow):
+    webflow.domains = [{"id": "1", "url": webflow.url, "lastPublished": webflow.published_at}]
+    change = desk.ship(desk.fix(webflow.static_page("/about"), "", "Us", "seo_title"))
+    webflow.publish_site()
+    assert standing(desk.after(change, MINUTE)) == UNPUBLISHED
+
+
+def test_what_the_api_cannot_write_is_a_paste_item(desk, webflow):
+    with_code = webflow.page(OLD + "<pre>make bread</pre>")
+    for page in (webflow.static_page("/about"), with_code):
+        assert standing(desk.ship(desk.fix(page))) == ("drafted", "paste")
+    assert "make bread" in with_code.stored()
+
+
+def test_a_draft_with_a_code_block_goes_back_to_the_agent(desk, webflow):
+    fix = desk.fix(webflow.page(OLD), draft="<pre>make</pre>", format="html")
+    for change in (fix, article(desk, webflow, draft="```\nmake\n```")):
+        assert "code blocks" in desk.after(change)["sentence"]
+
+
+def test_an_article_outside_any_collection_goes_back_naming_them(desk, webflow):
+    change = desk.after(article(desk, webflow, "/news/rye"))
+    assert standing(change) == ("drafted", "draft")
+    assert "/blog/" in change["sentence"]
+
+
+def test_a_draft_that_would_go_out_with_the_site_is_kept_back_by_its_undo(desk, webflow):
+    desk.owner.patch(f"/v1/connections/{webflow.connection_id}", {"articles": "draft"})
+    change = desk.ship(article(desk, webflow))
+    [item] = webflow.items
+    assert (standing(change), item.is_public) == (UNPUBLISHED, False)
+    item.is_draft = False
+    assert desk.undo(change)["lifecycle"] == "reverted"
+    webflow.publish_site()
+    assert (webflow.items, item.is_public) == ([item], False)
+
+
+def test_a_refusal_to_publish_inside_a_202_is_failed(desk, webflow):
+    refused = {"publishedItemIds": [], "errors": ["Staging item not found."]}
+    webflow.proxy.on("POST", "/publish", status=202, body=refused)
+    assert "Staging item not found." in desk.ship(article(desk, webflow))["sentence"]
+
+
+def test_the_site_is_chosen_by_its_domain(owner, webflow):
+    check = f"/v1/connections/{webflow.connection_id}/check"
+    webflow.other_sites = [{"id": "0" * 24, "shortName": "other"}]
+    error = owner.request("POST", check).error(422, "connection_failed")
+    assert "no Webflow site" in error["message"]
+    webflow.domains = [{"id": "1", "url": webflow.url}]
+    owner.post(check)
+    webflow.scopes.remove("cms:read")
+    assert "cms:read" in owner.request("POST", check).error(422, "connection_failed")["message"]
