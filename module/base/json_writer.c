@@ -147,8 +147,8 @@ void put_text(struct buffer *out, const char *name, const char *text)
         put_null(out, name);
 }
 
-/* Such text is thick with quotes and has no control character, so a loop without branches is
- * several times faster than put_text. */
+/* Such text is thick with quotes and has no control character, which suits a loop without
+ * branches better than put_text's search for the next escape. */
 void put_json_as_text(struct buffer *out, const char *name, const struct buffer *json)
 {
     char *at = begin_value(out, name, 2 * json->length + 2);

@@ -57,7 +57,8 @@ bool oauth_client_read(struct ctx *cx, const struct json *metadata, struct oauth
 {
     struct metadata in;
 
-    return input_read(cx, document_fields, input_known(cx->arena, document_fields, metadata), false, &in) &&
+    return input_read(cx, document_fields, input_known(cx->arena, document_fields, metadata), false,
+                      &in) &&
            take_metadata(cx, &in, client);
 }
 

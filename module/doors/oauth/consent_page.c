@@ -70,6 +70,13 @@ static const struct choice *owned_workspaces(const struct visit *visit)
     return choices;
 }
 
+static bool require_owner(const struct visit *visit)
+{
+    return owned_workspaces(visit)->value ||
+           fail(visit->cx, E_ROLE_REQUIRED,
+                "Only an owner of a workspace can connect an assistant.");
+}
+
 /* Anyone can register under any name, so the page says where the access really goes. */
 static void draw_who(struct visit *visit, const struct authorization *authorization)
 {
@@ -115,8 +122,8 @@ bool consent_show(struct visit *visit)
     struct authorization authorization;
     const char *uri;
 
-    if (!workspaces->value)
-        return fail(cx, E_ROLE_REQUIRED, "Only an owner of a workspace can connect an assistant.");
+    if (!require_owner(visit))
+        return false;
     if (!authorization_read(cx, visit->parameters, &authorization)) {
         struct error error;
 
@@ -166,7 +173,7 @@ bool consent_submit(struct visit *visit)
     struct json *answer;
 
     if (!string_equal(form_value(visit, "decision"), "allow"))
-        return authorization_read(cx, visit->parameters, &authorization) &&
+        return require_owner(visit) && authorization_read(cx, visit->parameters, &authorization) &&
                send_error(visit, authorization.redirect_uri, "access_denied", "The owner said no.");
     if (!seat)
         return fail_field(cx, E_INVALID, "workspace", "Choose one of your workspaces.");
