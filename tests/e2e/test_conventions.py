@@ -113,7 +113,8 @@ def test_a_large_answer_is_replayed_whole_and_not_stored_in_clear(slipway, agent
     body = {**PLAN, "draft": "needle " * (MIB // 7), "before": "\n" * MIB}
     first = post_once(agent, body)
     assert (first.status, first.body) == (201, post_once(agent, body).body)
-    assert slipway.sql("SELECT MAX(LOCATE('needle', answer)) FROM slipway_replays") == [["0"]]
+    found = slipway.sql("SELECT MAX(LOCATE('needle', sealed_answer)) FROM slipway_replays")
+    assert found == [["0"]]
 
 
 def test_requests_at_once_with_one_key_act_once_and_get_one_answer(agent, owner):
