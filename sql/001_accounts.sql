@@ -17,8 +17,12 @@ CREATE TABLE slipway_workspaces (
   week_began_at BIGINT,
   week_ends_at BIGINT NOT NULL DEFAULT 0,
   week_set BIGINT NOT NULL DEFAULT 0,
+  -- Who hears of its changes, as bits, and the first event not yet handed to its webhooks.
+  listeners TINYINT NOT NULL DEFAULT 0,
+  first_untaken BIGINT,
   created_at BIGINT NOT NULL,
   UNIQUE KEY by_slug (slug),
+  KEY by_untaken (first_untaken),
   KEY by_week (week_ends_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

@@ -149,6 +149,30 @@ bool base64_decode(struct arena *arena, const char *text, struct bytes *bytes)
                              sodium_base64_VARIANT_ORIGINAL) == 0;
 }
 
+struct bytes crypto_random_bytes(struct arena *arena, size_t length)
+{
+    void *bytes = arena_bytes(arena, length);
+
+    randombytes_buf(bytes, length);
+    return (struct bytes){ bytes, length };
+}
+
+struct bytes bytes_of(const char *text)
+{
+    return (struct bytes){ text, strlen(text) };
+}
+
+struct bytes crypto_hmac_sha256(struct arena *arena, struct bytes key, struct bytes message)
+{
+    unsigned char *mac = arena_bytes(arena, crypto_auth_hmacsha256_BYTES);
+    crypto_auth_hmacsha256_state state;
+
+    crypto_auth_hmacsha256_init(&state, key.data, key.length);
+    crypto_auth_hmacsha256_update(&state, message.data, message.length);
+    crypto_auth_hmacsha256_final(&state, mac);
+    return (struct bytes){ mac, crypto_auth_hmacsha256_BYTES };
+}
+
 const char *crypto_pkce_challenge(struct arena *arena, const char *verifier)
 {
     unsigned char hash[crypto_hash_sha256_BYTES];

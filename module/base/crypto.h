@@ -37,6 +37,11 @@ bool bytes_from_hex(struct arena *arena, const char *digits, struct bytes *bytes
 /* A quick 128-bit checksum in hex, to tell whether bytes changed. Not for secrets. */
 const char *crypto_checksum(struct arena *arena, struct bytes bytes);
 
+/* A string's bytes, without its NUL. */
+struct bytes bytes_of(const char *text);
+struct bytes crypto_hmac_sha256(struct arena *arena, struct bytes key, struct bytes message);
+
+struct bytes crypto_random_bytes(struct arena *arena, size_t length);
 /* The prefix and 24 random letters and digits: 120 bits. */
 const char *crypto_random_id(struct arena *arena, const char *prefix);
 /* The prefix and 48 of them, for keys, tokens and links. Store only its digest. */

@@ -15,3 +15,4 @@ libslipway_a_SOURCES += module/delivery/live.c module/delivery/live.h
 libslipway_a_SOURCES += module/delivery/pages.c module/delivery/pages.h
 libslipway_a_SOURCES += module/delivery/doctor.c module/delivery/doctor.h
 libslipway_a_SOURCES += module/delivery/staging.c module/delivery/staging.h
+libslipway_a_SOURCES += module/delivery/webhook.c module/delivery/webhook.h

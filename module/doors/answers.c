@@ -143,6 +143,12 @@ const struct shape shapes[] = {
     { "Membership", "One of a person's workspaces.", "slug name role:Role" },
     { "SignedInPerson", "The person who is calling.",
       "type:ActorType name +Person workspaces:Membership[] workspace:WorkspaceName" },
+    { "Webhook", "An endpoint for events. `secret` is there only when Slipway has just made it.",
+      "id url events:text[] enabled:bool disabled_because:text|null failing_since:time|null "
+      "created_at:time secret?" },
+    { "WebhookDelivery", "One event on its way to one webhook, and how the last attempt went.",
+      "id status attempts:int attempted_at:time|null http_status:int|null error:text|null "
+      "event:Event created_at:time" },
     { "Key", "An assistant's access. `oauth_host` is set if it connected through OAuth.",
       "id name scopes:text[] oauth_host:text|null created_by:text|null created_at:time" },
     { "NewKey", "A key with its secret, which is not shown again.", "+Key key" },

@@ -15,6 +15,7 @@
 #include "operations/sections.h"
 #include "operations/set_decisions.h"
 #include "operations/sign_in.h"
+#include "operations/webhooks.h"
 #include "operations/workspace_add.h"
 
 const struct route routes[] = {
@@ -60,6 +61,17 @@ const struct route routes[] = {
     { "PATCH", "/v1/connections/{connection_id}", &op_update_connection, "Connection" },
     { "DELETE", "/v1/connections/{connection_id}", &op_delete_connection, "Connection" },
     { "POST", "/v1/connections/{connection_id}/check", &op_check_connection, "Connection" },
+
+    { "GET", "/v1/webhooks", &op_list_webhooks, "Webhook[paged]" },
+    { "POST", "/v1/webhooks", &op_add_webhook, "Webhook" },
+    { "GET", "/v1/webhooks/{webhook_id}", &op_get_webhook, "Webhook" },
+    { "PATCH", "/v1/webhooks/{webhook_id}", &op_update_webhook, "Webhook" },
+    { "DELETE", "/v1/webhooks/{webhook_id}", &op_delete_webhook, "Webhook" },
+    { "POST", "/v1/webhooks/{webhook_id}/secret", &op_rotate_webhook_secret, "Webhook" },
+    { "GET", "/v1/webhooks/{webhook_id}/deliveries", &op_list_webhook_deliveries,
+      "WebhookDelivery[paged]" },
+    { "POST", "/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend",
+      &op_resend_webhook_delivery, "WebhookDelivery" },
 
     { "POST", "/v1/sign-in", &op_sign_in, "SignIn" },
     { "POST", "/v1/sign-out", &op_sign_out, "Status" },

@@ -8,6 +8,7 @@
 enum job_kind {
     JOB_CHANGE, /* whatever the change numbered `subject` needs from its site */
     JOB_JUDGE,  /* a verdict on the draft of the change numbered `subject` */
+    JOB_WEBHOOK, /* the delivery numbered `subject` */
 };
 
 struct job {

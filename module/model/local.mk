@@ -7,3 +7,4 @@ libslipway_a_SOURCES += module/model/target.c module/model/target.h
 libslipway_a_SOURCES += module/model/workspace.c module/model/workspace.h
 libslipway_a_SOURCES += module/model/account.c module/model/account.h
 libslipway_a_SOURCES += module/model/job.h module/model/write.h
+libslipway_a_SOURCES += module/model/webhook.c module/model/webhook.h

@@ -84,6 +84,12 @@ struct actor {
     unsigned scopes;
 };
 
+/* What a workspace has set up to hear of its changes. */
+enum listener {
+    LISTENER_WEBHOOK = 1 << 0,
+    LISTENER_SLACK = 1 << 1,
+};
+
 /* One actor at work in one workspace. */
 struct session {
     struct workspace workspace;
@@ -100,6 +106,8 @@ struct session {
     int64_t stored_event;    /* what the workspace's row says that is */
     int64_t growing_set;     /* the number of this week's set, or 0 */
     const char *set_in_hand; /* a set whose members are being moved together */
+    unsigned listeners;
+    int64_t first_untaken;   /* the first event that the webhooks have not been handed, or 0 */
 };
 
 enum actor_type actor_type(const struct actor *actor);

@@ -38,3 +38,4 @@ libslipway_a_SOURCES += module/operations/backup.h
 libslipway_a_SOURCES += module/operations/export.c
 libslipway_a_SOURCES += module/operations/import.c
 libslipway_a_SOURCES += module/operations/restored.c
+libslipway_a_SOURCES += module/operations/webhooks.c module/operations/webhooks.h

@@ -7,6 +7,7 @@
 #include "policy/sets.h"
 #include "store/changes.h"
 #include "store/history.h"
+#include "store/listeners.h"
 #include "store/sessions.h"
 #include "store/targets.h"
 #include "views/history.h"
@@ -80,6 +81,9 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
 
     if (is_new)
         change->number = session->last_event + 1;
+    if (events && (session->listeners & LISTENER_WEBHOOK) && session->first_untaken == 0 &&
+        !store_untaken_mark(cx, session, session->last_event + 1))
+        return false;
     session->last_event += __builtin_popcount(events);
     change->history_length++;
     change->updated_at = cx->now;

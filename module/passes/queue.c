@@ -6,6 +6,7 @@
 #include "base/strings.h"
 #include "delivery/delivery.h"
 #include "delivery/judging.h"
+#include "delivery/webhook.h"
 #include "store/jobs.h"
 
 #include <errno.h>
@@ -28,6 +29,7 @@ enum {
 static job_work *const works[] = {
     [JOB_CHANGE] = delivery_work,
     [JOB_JUDGE] = judging_work,
+    [JOB_WEBHOOK] = webhook_work,
 };
 
 /* One child's hold on one channel. */

@@ -4,6 +4,7 @@
 #include "base/db.h"
 #include "passes/due_changes.h"
 #include "passes/queue.h"
+#include "passes/webhooks.h"
 #include "passes/weekly_ship.h"
 #include "store/pauses.h"
 #include "store/schema.h"
@@ -36,10 +37,10 @@ bool tick_run(struct ctx *cx)
             !pass_due_changes(cx, round_ends < pass.deadline ? round_ends : pass.deadline))
             return false;
         was_cut_short = clock_elapsed_us() >= round_ends;
-        if (!queue_work(cx, &pass, &has_more))
+        if (!pass_webhooks(cx) || !queue_work(cx, &pass, &has_more))
             return false;
         has_more |= was_cut_short;
     }
     /* Last, so that drafts which this pass found unfit to ship do not join. */
-    return pass_weekly_ship(cx);
+    return pass_weekly_ship(cx) && pass_webhooks(cx) && queue_work(cx, &pass, &has_more);
 }

@@ -33,30 +33,52 @@ bool store_timeline(struct ctx *cx, int64_t workspace_id, struct change_detail *
     return true;
 }
 
+#define EVENT_NAMES \
+    "h.at, h.actor_type, h.actor_name, h.door, h.text, h.note, h.version, h.state, h.events," \
+    " h.last_event, c.id, c.kind, c.title"
+#define EVENT_COLS(row) \
+    col_integer(&(row).entry.at), col_integer(&(row).entry.actor_type), \
+        col_text(&(row).entry.actor_name), col_integer(&(row).entry.door), \
+        col_text(&(row).entry.text), col_text(&(row).entry.note), \
+        col_integer(&(row).entry.version), col_integer(&(row).entry.state), \
+        col_integer(&(row).entry.events), col_integer(&(row).entry.last_event), \
+        col_text(&(row).change_id), col_integer(&(row).kind), col_text(&(row).title)
+#define JOIN_ITS_CHANGE \
+    " STRAIGHT_JOIN slipway_changes c ON c.workspace_id = h.workspace_id AND c.number = " \
+    "h.change_number"
+#define EVENTS_AFTER " AND h.last_event > ? ORDER BY h.last_event LIMIT ?"
+
 bool store_events(struct ctx *cx, struct caller *caller, int64_t after, int64_t limit,
                   struct event_rows *rows)
 {
     struct event_row row;
-    struct history_entry *entry = &row.entry;
     struct db_list list = DB_LIST_OF(row);
 
     if (!db_rows(cx, &list,
-                 "SELECT " CALLER_COLUMNS ", h.at, h.actor_type, h.actor_name, h.door, h.text,"
-                 " h.note, h.version, h.state, h.events, h.last_event, c.id, c.kind, "
-                 "c.title" FROM_CALLER_OF_LIST
-                 " JOIN slipway_history h FORCE INDEX (by_event) ON h.workspace_id = w.id"
-                 " STRAIGHT_JOIN slipway_changes c"
-                 " ON c.workspace_id = h.workspace_id AND c.number = h.change_number" WHERE_CALLER
-                 " AND h.last_event > ? ORDER BY h.last_event LIMIT ?",
+                 "SELECT " CALLER_COLUMNS ", " EVENT_NAMES FROM_CALLER_OF_LIST
+                 " JOIN slipway_history h FORCE INDEX (by_event) ON h.workspace_id = "
+                 "w.id" JOIN_ITS_CHANGE WHERE_CALLER EVENTS_AFTER,
                  ARGS(CALLER_ARGS(cx, caller), arg_integer(after), arg_integer(limit)),
-                 COLS(CALLER_COLS(caller->session), col_integer(&entry->at),
-                      col_integer(&entry->actor_type), col_text(&entry->actor_name),
-                      col_integer(&entry->door), col_text(&entry->text), col_text(&entry->note),
-                      col_integer(&entry->version), col_integer(&entry->state),
-                      col_integer(&entry->events), col_integer(&entry->last_event),
-                      col_text(&row.change_id), col_integer(&row.kind), col_text(&row.title))))
+                 COLS(CALLER_COLS(caller->session), EVENT_COLS(row))))
         return false;
     caller->found = list.count > 0;
+    *rows = (struct event_rows){ list.items, list.count };
+    return true;
+}
+
+bool store_workspace_events(struct ctx *cx, int64_t workspace_id, int64_t after, int64_t limit,
+                            struct event_rows *rows)
+{
+    struct event_row row;
+    struct db_list list = DB_LIST_OF(row);
+
+    if (!db_rows(cx, &list,
+                 "SELECT " EVENT_NAMES
+                 " FROM slipway_history h FORCE INDEX (by_event)" JOIN_ITS_CHANGE
+                 " WHERE h.workspace_id = ?" EVENTS_AFTER,
+                 ARGS(arg_integer(workspace_id), arg_integer(after), arg_integer(limit)),
+                 COLS(EVENT_COLS(row))))
+        return false;
     *rows = (struct event_rows){ list.items, list.count };
     return true;
 }

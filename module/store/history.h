@@ -33,6 +33,9 @@ bool store_timeline(struct ctx *cx, int64_t workspace_id, struct change_detail *
 /* Oldest first: lines with an event past the seq `after`. Looks the caller up as it reads. */
 bool store_events(struct ctx *cx, struct caller *caller, int64_t after, int64_t limit,
                   struct event_rows *rows);
+/* The same for a pass, which has no caller. */
+bool store_workspace_events(struct ctx *cx, int64_t workspace_id, int64_t after, int64_t limit,
+                            struct event_rows *rows);
 
 bool store_check_add(struct ctx *cx, int64_t workspace_id, const struct change *change,
                      const struct change_check *check);

@@ -131,3 +131,21 @@ bool store_lease_spend(struct ctx *cx, const struct lease *lease, int64_t period
            db_row(cx, NULL, "SELECT calls FROM slipway_leases WHERE channel = ?",
                   ARGS(arg_text(lease->channel)), COLS(col_integer(calls)));
 }
+
+bool store_channel_wake(struct ctx *cx, const char *channel)
+{
+    return db_run(cx,
+                  "UPDATE slipway_leases SET taken_until = 0 WHERE channel = ? AND holder IS NULL",
+                  ARGS(arg_text(channel))) &&
+           db_run(cx,
+                  "UPDATE slipway_jobs FORCE INDEX (by_channel) SET not_before = ?"
+                  " WHERE channel = ? AND not_before > ?",
+                  ARGS(arg_integer(cx->now), arg_text(channel), arg_integer(cx->now)));
+}
+
+bool store_channel_drop(struct ctx *cx, const char *channel)
+{
+    return db_run(cx, "DELETE FROM slipway_jobs WHERE channel = ?", ARGS(arg_text(channel))) &&
+           db_run(cx, "DELETE FROM slipway_leases WHERE channel = ? AND holder IS NULL",
+                  ARGS(arg_text(channel)));
+}

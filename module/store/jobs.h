@@ -34,4 +34,8 @@ bool store_lease_release(struct ctx *cx, const struct lease *lease, int64_t rest
  */
 bool store_lease_spend(struct ctx *cx, const struct lease *lease, int64_t period, int64_t *calls);
 
+/* Ends a channel's rest, and makes all its jobs due: someone has mended what was wrong. */
+bool store_channel_wake(struct ctx *cx, const char *channel);
+bool store_channel_drop(struct ctx *cx, const char *channel);
+
 #endif

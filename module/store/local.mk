@@ -26,3 +26,5 @@ libslipway_a_SOURCES += module/store/sets.c module/store/sets.h
 libslipway_a_SOURCES += module/store/change_packing.c module/store/change_packing.h
 libslipway_a_SOURCES += module/store/seats.c module/store/seats.h
 libslipway_a_SOURCES += module/store/tables.c module/store/tables.h
+libslipway_a_SOURCES += module/store/webhooks.c module/store/webhooks.h
+libslipway_a_SOURCES += module/store/listeners.c module/store/listeners.h

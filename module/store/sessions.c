@@ -5,11 +5,12 @@
 /* What a write needs to know besides the workspace and the actor. */
 #define WRITING_COLUMNS \
     ", w.writes + 1, a.minute_began_at, a.minute_writes, IF(w.week_ends_at > ?, w.week_set, 0)," \
-    " w.last_event"
+    " w.last_event, w.listeners, w.first_untaken"
 #define WRITING_COLS(session) \
     col_integer(&(session)->next_write), col_integer(&(session)->minute_began_at), \
         col_integer(&(session)->minute_writes), col_integer(&(session)->growing_set), \
-        col_integer(&(session)->last_event)
+        col_integer(&(session)->last_event), col_integer(&(session)->listeners), \
+        col_optional(&(session)->first_untaken)
 
 /* A minute that begins far in the future is left from a clock that was wrong. */
 #define EARLIEST_MINUTE(cx) ((cx)->now - MINUTE + 1)
