@@ -106,7 +106,8 @@ static void draw_standing(const struct change_page *page)
         (change_is_open(change) || change->live_at != 0))
         draw(visit, "<p class=\"hint\">%s</p>", undo.sentence);
     if (undo.step)
-        draw(visit, "<p class=\"hint\"><strong>To undo it by hand:</strong> %s</p>", undo.step);
+        draw(visit, "<p class=\"hint\"><strong>%s:</strong> %s</p>",
+             undo.state >= UNDO_EXPIRED ? "To undo it by hand" : "What to do", undo.step);
     if (change->undo == UNDO_UNDOING || state_waiting_for(change->state) == WAITING_PASS)
         draw(visit, "<p class=\"hint\"><a href=\"%s\">Look again</a></p>", page->href);
 }
