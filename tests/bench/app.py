@@ -13,6 +13,8 @@ Sides = dict[str, Callable[[int], Sample]]
 PEOPLE = 20
 PASSWORD = "a password for the bench"
 SHARE_OF_WORDS_EDITED = 0.05
+# In a shorter round, large drafts may still be queued behind those of the round before.
+SHORTEST_ROUND = 3
 
 
 def _cookies(response: Response) -> str:
@@ -67,7 +69,9 @@ def change_page(size: int, stage: Stage) -> Sides:
     pages = (_visit(stage, n, f"/w/bench-{n}/changes/{change}") for n, _, change in filed)
     diffs = (http_request("GET", f"/v1/changes/{change}/diff", key) for _, key, change in filed)
     folder, url = stage.home.path, stage.slipway.url
+    page = Load(folder, url, pages, Expected(200, "<ins>"))
+    diff = Load(folder, url, diffs, Expected(200, '"op":"add"'))
     return {
-        "Page": Load(folder, url, pages, Expected(200, "<ins>")),
-        "JSON": Load(folder, url, diffs, Expected(200, '"op":"add"')),
+        "Page": lambda seconds: page(max(seconds, SHORTEST_ROUND)),
+        "JSON": lambda seconds: diff(max(seconds, SHORTEST_ROUND)),
     }
