@@ -142,10 +142,10 @@ const char *base64_encode(struct arena *arena, struct bytes bytes)
 bool base64_decode(struct arena *arena, const char *text, struct bytes *bytes)
 {
     size_t length = strlen(text);
-    unsigned char *decoded = arena_bytes(arena, length + 1);
+    unsigned char *decoded = arena_alloc(arena, length + 1, 1);
 
     bytes->data = decoded;
-    return sodium_base642bin(decoded, length, text, length, " ", &bytes->length, NULL,
+    return sodium_base642bin(decoded, length, text, length, " \r\n", &bytes->length, NULL,
                              sodium_base64_VARIANT_ORIGINAL) == 0;
 }
 

@@ -50,6 +50,7 @@ uint32_t crypto_random_below(uint32_t limit);
 
 /* Standard base64, with padding. */
 const char *base64_encode(struct arena *arena, struct bytes bytes);
+/* White space is skipped. The bytes are followed by a NUL that `length` leaves out. */
 bool base64_decode(struct arena *arena, const char *text, struct bytes *bytes);
 
 /* PKCE's S256: the verifier's SHA-256, in base64url. */

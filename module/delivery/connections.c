@@ -2,7 +2,9 @@
 
 #include "base/strings.h"
 #include "delivery/live.h"
+#include "delivery/watch.h"
 #include "destinations/grant.h"
+#include "model/file_path.h"
 #include "operations/paging.h"
 #include "store/changes.h"
 #include "store/connections.h"
@@ -11,6 +13,8 @@
 enum {
     LONGEST_USERNAME = 254,
     LONGEST_SECRET = 4000,
+    LONGEST_NAME = 200, /* of a repository, a branch or a pattern */
+    MOST_PATHS = 50,
 };
 
 struct connection_input {
@@ -24,6 +28,10 @@ struct connection_input {
     const char *client_id;
     const char *refresh_token;
     const char *parent;
+    const char *repository;
+    const char *base_branch;
+    struct input_list paths;
+    int auto_merge;
 };
 
 #define ID_FIELD FIELD_ID(struct connection_input, connection_id, REQUIRED, "The connection.")
@@ -43,7 +51,20 @@ struct connection_input {
         FIELD_TEXT(struct connection_input, parent, LONGEST_URL / 4, OPTIONAL, \
                    "The Notion page that new pages go under: its link or id."), \
         FIELD_CHOICE(struct connection_input, articles, connection_articles_names, OPTIONAL, \
-                     "Whether an approved article is published, or left as a draft in the CMS.")
+                     "Whether an approved article is published, or left as a draft in the CMS."), \
+        FIELD_TEXT(struct connection_input, repository, LONGEST_NAME, OPTIONAL, \
+                   "For a git host: owner/name."), \
+        FIELD_TEXT(struct connection_input, base_branch, LONGEST_NAME, OPTIONAL, \
+                   "For a git host: the branch that the site is built from."), \
+        FIELD_LIST(struct connection_input, paths, &path_item, MOST_PATHS, OPTIONAL, \
+                   "For a git host: the folders or patterns that changes may name, such as " \
+                   "docs/**/*.md. An empty list means the usual ones."), \
+        FIELD_BOOLEAN(struct connection_input, auto_merge, OPTIONAL, \
+                      "For a git host: merge on a change's first yes, without a second.")
+
+static const struct field path_item = { .type = FIELD_TYPE_TEXT,
+                                        .presence = REQUIRED,
+                                        .most = LONGEST_NAME };
 
 static const struct field id_fields[] = { ID_FIELD, { 0 } };
 
@@ -57,6 +78,85 @@ static bool read_named(struct call *call, const struct connection_input *in,
                        struct connection *connection)
 {
     return store_connection(call->cx, call->session.workspace.id, in->connection_id, connection);
+}
+
+static bool take_repository(struct ctx *cx, const char *name, struct connection *connection)
+{
+    static const char allowed[] = "abcdefghijklmnopqrstuvwxyz0123456789-_./";
+    char *repository = arena_copy(cx->arena, name);
+    char *ending = strrchr(repository, '.');
+    const char *slash = strchr(repository, '/');
+
+    if (string_equal(ending, ".git"))
+        *ending = '\0';
+    connection->repository = repository;
+    return (slash && slash == strrchr(repository, '/') &&
+            !repository[strspn(string_lower(cx->arena, repository), allowed)] &&
+            string_equal(path_normalise(cx->arena, repository), repository)) ||
+           fail_field(cx, E_INVALID, "repository",
+                      "`repository` is owner/name, such as acme/site.");
+}
+
+static bool take_paths(struct ctx *cx, struct input_list list, struct connection *connection)
+{
+    const char *const *patterns = list.items;
+    struct buffer lines = { .arena = cx->arena };
+
+    for (size_t i = 0; i < list.count; i++) {
+        const char *pattern = path_normalise(cx->arena, patterns[i]);
+
+        if (!pattern)
+            return fail_field(cx, E_INVALID, "paths",
+                              "`paths[%zu]` must be a folder or a pattern inside the repository, "
+                              "such as docs or **/*.md.",
+                              i);
+        buffer_format(&lines, "%s\n", pattern);
+    }
+    connection->paths = list.count > 0 ? buffer_text(&lines) : NULL;
+    return true;
+}
+
+static bool apply_git_input(struct ctx *cx, const struct connection_input *in,
+                            struct connection *connection)
+{
+    if (in->base_branch &&
+        !string_equal(path_normalise(cx->arena, in->base_branch), in->base_branch))
+        return fail_field(cx, E_INVALID, "base_branch",
+                          "`base_branch` is a branch's name, such as main.");
+    if (in->base_branch)
+        connection->base_branch = in->base_branch;
+    if (in->auto_merge != ABSENT)
+        connection->auto_merge = in->auto_merge;
+    return (!in->repository || take_repository(cx, in->repository, connection)) &&
+           (!in->paths.items || take_paths(cx, in->paths, connection));
+}
+
+static bool fits_type(struct ctx *cx, const struct connection *connection)
+{
+    bool is_git = destination_for(connection)->git != NULL;
+    const struct {
+        const char *name;
+        bool is_set;
+        bool is_taken;
+        bool is_needed;
+    } settings[] = {
+        { "username", connection->username != NULL, !is_git,
+          connection->type == CONNECTION_WORDPRESS },
+        { "articles", connection->articles_as_drafts, !is_git, false },
+        { "api_url", connection->api_url != NULL, true, connection->type == CONNECTION_GITEA },
+        { "repository", connection->repository != NULL, is_git, is_git },
+        { "base_branch", connection->base_branch != NULL, is_git, is_git },
+        { "paths", connection->paths != NULL, is_git, false },
+        { "auto_merge", connection->auto_merge, is_git, false },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        if (settings[i].is_set ? !settings[i].is_taken : settings[i].is_needed)
+            return fail_field(cx, E_INVALID, settings[i].name, "`%s` is %s a %s connection.",
+                              settings[i].name,
+                              settings[i].is_set ? "not a setting of" : "required for",
+                              connection_type_names[connection->type]);
+    return true;
 }
 
 static bool only_for(struct ctx *cx, const struct connection *connection, enum connection_type type,
@@ -75,8 +175,6 @@ static bool apply_own_settings(struct ctx *cx, const struct connection_input *in
         connection->client_id = in->client_id;
     if (in->parent)
         connection->parent = in->parent;
-    if (connection->type == CONNECTION_WORDPRESS && !connection->username)
-        return fail_field(cx, E_INVALID, "username", "`username` is required for WordPress.");
     if (in->refresh_token && !connection->client_id)
         return fail_field(cx, E_INVALID, "client_id", "`refresh_token` needs `client_id`.");
     if ((in->client_id || in->refresh_token) && !in->secret)
@@ -102,7 +200,8 @@ static bool apply_input(struct ctx *cx, const struct connection_input *in,
     if (in->articles != ABSENT)
         connection->articles_as_drafts = in->articles;
     connection->updated_at = cx->now;
-    return apply_own_settings(cx, in, connection) &&
+    return apply_git_input(cx, in, connection) && apply_own_settings(cx, in, connection) &&
+           fits_type(cx, connection) &&
            (!in->secret ||
             key_file_seal(cx, connection->id, in->secret, &connection->sealed_secret));
 }
@@ -187,8 +286,8 @@ static bool add_connection(struct call *call, const void *input)
         !check_with_service(cx, in, &connection, &grant))
         return false;
     return call_lock(call) && has_room(call) && store_connection_add(cx, &connection) &&
-           keep_grant(cx, &connection, grant) && store_changes_wake(cx, connection.workspace_id) &&
-           answer(call, &connection);
+           watch_restart(cx, &connection) && keep_grant(cx, &connection, grant) &&
+           store_changes_wake(cx, connection.workspace_id) && answer(call, &connection);
 }
 
 const struct operation op_add_connection = {
@@ -225,7 +324,9 @@ static bool same_addresses(const struct connection *a, const struct connection *
 static bool same_settings(const struct connection *a, const struct connection *b)
 {
     return same_addresses(a, b) && string_equal(a->username, b->username) &&
-           string_equal(a->parent, b->parent) && a->articles_as_drafts == b->articles_as_drafts &&
+           string_equal(a->parent, b->parent) && string_equal(a->repository, b->repository) &&
+           string_equal(a->base_branch, b->base_branch) && string_equal(a->paths, b->paths) &&
+           a->auto_merge == b->auto_merge && a->articles_as_drafts == b->articles_as_drafts &&
            a->sealed_secret.length == b->sealed_secret.length &&
            memcmp(a->sealed_secret.data, b->sealed_secret.data, a->sealed_secret.length) == 0;
 }
@@ -256,7 +357,8 @@ static bool update_connection(struct call *call, const void *input)
     if (!same_settings(&before, &locked))
         return fail(cx, E_RERUN, "Someone else is changing this connection. Try again.");
     return store_connection_update(cx, &after) && keep_grant(cx, &after, grant) &&
-           store_changes_wake(cx, after.workspace_id) && answer(call, &after);
+           watch_restart(cx, &after) && store_changes_wake(cx, after.workspace_id) &&
+           answer(call, &after);
 }
 
 const struct operation op_update_connection = {

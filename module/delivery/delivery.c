@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "delivery/errand.h"
+#include "delivery/ship_file.h"
 #include "delivery/staging.h"
 #include "delivery/undo.h"
 #include "operations/gate.h"
@@ -54,7 +55,7 @@ bool delivery_is_due(const struct dossier *dossier)
     return next_task(dossier) != TASK_NONE;
 }
 
-static bool fail_to_ship(struct dossier *dossier, const char *why)
+bool delivery_fail(struct dossier *dossier, const char *why)
 {
     /* So that nothing is left to undo, and a retry starts afresh. */
     dossier->change.written_at = 0;
@@ -79,7 +80,7 @@ static bool give_up(struct dossier *dossier, enum task task, const char *why)
         change_flag(&dossier->change, FLAG_UNSEEN, false);
         return change_save(dossier);
     default:
-        return fail_to_ship(dossier, why);
+        return delivery_fail(dossier, why);
     }
 }
 
@@ -152,6 +153,8 @@ static enum outcome perform(struct errand *errand, enum task task)
 {
     bool is_article = errand->dossier.change.kind == KIND_ARTICLE;
 
+    if (errand->destination->git && task != TASK_INSPECT)
+        return task == TASK_UNDO ? errand_undo_file(errand) : errand_ship_file(errand);
     switch (task) {
     case TASK_UNDO:
         return is_article ? errand_undo_article(errand) : errand_undo_field(errand);

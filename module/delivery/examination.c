@@ -1,6 +1,7 @@
 #include "delivery/examination.h"
 
 #include "base/strings.h"
+#include "delivery/ship_file.h"
 #include "delivery/snapshot.h"
 #include "delivery/writing.h"
 #include "operations/assessment.h"
@@ -74,6 +75,8 @@ enum outcome examination_read(struct errand *errand, struct examination *examina
     struct page *page = arena_alloc(cx->arena, 1, sizeof *page);
     enum outcome outcome;
 
+    if (errand->destination->git)
+        return examination_read_file(errand, NULL, examination);
     *examination = (struct examination){ .version = change->version };
     if (change->kind == KIND_ARTICLE)
         return read_address(errand, examination);
@@ -216,11 +219,16 @@ bool examination_make(struct errand *errand, void *argument)
         dossier->change.field_alias =
             strcasecmp(field->name, target_field(&dossier->change.target)) == 0 ? field->alias
                                                                                 : field->name;
+    /* The file that an article would make says only how to read it. */
+    if (field && dossier->change.kind == KIND_ARTICLE) {
+        dossier->change.format = field->format;
+        field = NULL;
+    }
     if (field && !examination->obstacle && strlen(field->value) > LARGEST_FIELD)
         examination->obstacle = "That field is larger than the limit of 3 MiB.";
     if (field && field->writable && !examination->obstacle)
         examination->field = field;
-    if (examination->page && !examination->obstacle)
+    if (examination->page && !examination->obstacle && dossier->change.kind != KIND_ARTICLE)
         change_flag(&dossier->change, FLAG_UNWRITABLE, !examination->field);
     if ((examination->field ? examine_field(errand, examination)
                             : examine_article(errand, examination)) &&

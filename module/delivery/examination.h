@@ -6,7 +6,7 @@
 
 struct examination {
     int64_t version;         /* that the site was read for */
-    const struct page *page; /* NULL for an article, and when the target was not found */
+    const struct page *page; /* NULL for a CMS's article, and when the target was not found */
     const char *unfit;       /* why nothing can ship to this target, known from reading it */
 
     /* Found by examination_make. */

@@ -77,6 +77,8 @@ static bool search_pages(struct call *call, const struct pages_input *in)
         put_object(&call->out, NULL);
         put_text(&call->out, "connection_id", site.connection->id);
         put_text(&call->out, "ref", search.items[i].ref);
+        if (site.connection->repository)
+            put_text(&call->out, "path", search.items[i].ref);
         put_text(&call->out, "url", search.items[i].url);
         put_text(&call->out, "title", search.items[i].title);
         end_object(&call->out);

@@ -19,11 +19,6 @@ enum {
     STEP_CHARACTERS = 300,
 };
 
-struct verdict_on_undo {
-    const char *why;
-    const char *step;
-};
-
 struct reversal {
     struct page page;
     const struct page_field *field;
@@ -45,7 +40,7 @@ bool undo_fail(struct dossier *dossier, const char *why, const char *step)
 
 static bool give_up(struct errand *errand, void *argument)
 {
-    const struct verdict_on_undo *verdict = argument;
+    const struct undo_plan *verdict = argument;
 
     return undo_fail(&errand->dossier, verdict->why, verdict->step);
 }
@@ -107,17 +102,15 @@ static const char *quote_edit(struct arena *arena, const char *ours, const char 
                         utf8_excerpt(arena, current + start, QUOTED_CHARACTERS));
 }
 
-static enum outcome refuse_over_edit(struct errand *errand, const struct page_field *field,
-                                     const char *ours, const char *step)
+static const char *blame_edit(struct errand *errand, const struct page_field *field,
+                              const char *ours)
 {
     struct arena *arena = errand->cx->arena;
-    const char *why =
-        arena_format(arena,
-                     "Someone changed the %s of %s after we did, so nothing was "
-                     "written. It now reads: “%s”",
-                     field->name, errand_place(errand), quote_edit(arena, ours, field->value));
 
-    return errand_transact(errand, give_up, &(struct verdict_on_undo){ why, step });
+    return arena_format(arena,
+                        "Someone changed the %s of %s after we did, so nothing was "
+                        "written. It now reads: “%s”",
+                        field->name, errand_place(errand), quote_edit(arena, ours, field->value));
 }
 
 static const char *step_for_passage(struct errand *errand)
@@ -134,19 +127,60 @@ static const char *step_for_passage(struct errand *errand)
                         errand->destination->label, edit);
 }
 
-/* `current` with only our passage put back; NULL if later writes have touched that passage. */
-static const char *reverse_passage(struct arena *arena, const struct write *shipped,
-                                   const char *before, const char *sent, const char *stored,
-                                   const char *current)
+const char *undo_reverse_passage(struct arena *arena, struct span *passage, const char *before,
+                                 const char *sent, const char *stored, const char *current)
 {
-    struct span passage = shipped->passage;
-    size_t replaced_length = strlen(before) - (strlen(sent) - passage.end) - passage.start;
+    const char *replaced = before + passage->start;
+    size_t replaced_length = strlen(replaced) - (strlen(sent) - passage->end);
 
-    (void)splice_follow(arena, sent, stored, &passage);
-    if (!splice_follow(arena, stored, current, &passage))
+    (void)splice_follow(arena, sent, stored, passage);
+    if (!splice_follow(arena, stored, current, passage))
         return NULL;
-    return arena_format(arena, "%.*s%.*s%s", (int)passage.start, current, (int)replaced_length,
-                        before + shipped->passage.start, current + passage.end);
+    return arena_format(arena, "%.*s%.*s%s", (int)passage->start, current, (int)replaced_length,
+                        replaced, current + passage->end);
+}
+
+const struct undo_plan undo_overtaken = {
+    .why = "A later change rewrote the same passage.",
+    .step = "Undo the later change first, then this one again.",
+};
+
+bool undo_plan(struct errand *errand, const struct write *shipped, const struct page_field *field,
+               const char *onto, struct undo_plan *plan)
+{
+    struct ctx *cx = errand->cx;
+    int64_t workspace_id = errand->session.workspace.id;
+    const char *before = NULL;
+    const char *sent;
+    const char *stored;
+    bool is_ours;
+
+    if ((digest_is_set(shipped->before) &&
+         !store_text(cx, workspace_id, shipped->before, &before)) ||
+        !store_text(cx, workspace_id, shipped->sent, &sent) ||
+        !store_text(cx, workspace_id, shipped->stored, &stored) ||
+        !is_still_ours(errand, shipped, field->value, &is_ours))
+        return false;
+    *plan = (struct undo_plan){ string_equal(field->value, before), .passage = shipped->passage };
+    if (!plan->is_back && !is_ours) {
+        plan->why = blame_edit(errand, field, stored);
+        plan->step = before
+                         ? step_for_passage(errand)
+                         : arena_format(cx->arena, "Delete %s, if the newer edit may go with it.",
+                                        errand->dossier.change.item_ref);
+    }
+    if (plan->is_back || plan->why || !before)
+        return true;
+    /* Where only our passage was sent, the rest of what was stored may hold someone's edit. */
+    plan->value = string_equal(onto, stored) && !(errand->destination->writes_passages &&
+                                                  !reads_same(cx, stored, sent, field->format))
+                      ? before
+                      : undo_reverse_passage(cx->arena, &plan->passage, before, sent, stored, onto);
+    if (plan->value)
+        plan->passage.end += strlen(before) - strlen(sent);
+    else
+        *plan = undo_overtaken;
+    return true;
 }
 
 static bool intend_reversal(struct errand *errand, void *argument)
@@ -160,36 +194,17 @@ static bool intend_reversal(struct errand *errand, void *argument)
 static enum outcome reverse(struct errand *errand, const struct write *shipped,
                             struct reversal *reversal)
 {
-    struct ctx *cx = errand->cx;
-    int64_t workspace_id = errand->session.workspace.id;
-    const char *current = reversal->field->value;
-    const char *before;
-    const char *sent;
-    const char *stored;
-    bool is_ours;
+    struct undo_plan plan;
     enum outcome outcome;
 
-    if (!store_text(cx, workspace_id, shipped->before, &before) ||
-        !store_text(cx, workspace_id, shipped->sent, &sent) ||
-        !store_text(cx, workspace_id, shipped->stored, &stored) ||
-        !is_still_ours(errand, shipped, current, &is_ours))
+    if (!undo_plan(errand, shipped, reversal->field, reversal->field->value, &plan))
         return OUTCOME_RETRY;
-    if (string_equal(current, before))
+    if (plan.is_back)
         return errand_transact(errand, finish_without_write,
                                &(struct landing){ *shipped, &reversal->page });
-    if (!is_ours)
-        return refuse_over_edit(errand, reversal->field, stored, step_for_passage(errand));
-    /* Where only our passage was sent, the rest of what was stored may hold someone's edit. */
-    reversal->value =
-        string_equal(current, stored) && !(errand->destination->writes_passages &&
-                                           !reads_same(cx, stored, sent, reversal->field->format))
-            ? before
-            : reverse_passage(cx->arena, shipped, before, sent, stored, current);
-    if (!reversal->value)
-        return errand_transact(
-            errand, give_up,
-            &(struct verdict_on_undo){ "A later change rewrote the same passage.",
-                                       "Undo the later change first, then this one again." });
+    if (plan.why)
+        return errand_transact(errand, give_up, &plan);
+    reversal->value = plan.value;
     outcome = errand_transact(errand, intend_reversal, reversal);
     if (outcome != OUTCOME_DONE)
         return outcome;
@@ -230,15 +245,18 @@ enum outcome errand_undo_field(struct errand *errand)
 static enum outcome refuse_over_edited_article(struct errand *errand,
                                                const struct page_field *edited)
 {
-    return refuse_over_edit(
-        errand, edited, "",
-        arena_format(errand->cx->arena,
-                     errand->destination->has_no_drafts
-                         ? "Move %s to the trash in %s, which keeps the newer edit."
-                         : "Switch %s to a draft in %s, which keeps the newer edit.",
-                     errand->destination->has_no_drafts ? errand->dossier.change.item_url
-                                                        : errand_place(errand),
-                     errand->destination->label));
+    struct undo_plan plan = {
+        .why = blame_edit(errand, edited, ""),
+        .step = arena_format(errand->cx->arena,
+                             errand->destination->has_no_drafts
+                                 ? "Move %s to the trash in %s, which keeps the newer edit."
+                                 : "Switch %s to a draft in %s, which keeps the newer edit.",
+                             errand->destination->has_no_drafts ? errand->dossier.change.item_url
+                                                                : errand_place(errand),
+                             errand->destination->label),
+    };
+
+    return errand_transact(errand, give_up, &plan);
 }
 
 static enum outcome finish_as_draft(struct errand *errand)

@@ -87,20 +87,26 @@ bool writing_intend(struct errand *errand, enum write_purpose purpose, const str
            store_write_add(cx, workspace_id, write);
 }
 
-bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
-                              const char *stored)
+bool writing_record(struct errand *errand, enum write_purpose purpose,
+                    const struct page_field *field, const char *stored, struct span passage)
 {
     struct ctx *cx = errand->cx;
     int64_t workspace_id = errand->session.workspace.id;
     struct write write;
 
-    if (!writing_intend(errand, WRITE_ALONGSIDE, NULL, &(struct page_field){ field, before },
-                        stored, (struct span){ 0 }, &write))
+    if (!writing_intend(errand, purpose, NULL, field, stored, passage, &write))
         return false;
     write.stored = write.sent;
     return store_write_settle(cx, workspace_id, &write) &&
-           store_baselines_move(cx, workspace_id, write.item_key, field, write.before, write.stored,
-                                write.change_number);
+           store_baselines_move(cx, workspace_id, write.item_key, field->name, write.before,
+                                write.stored, write.change_number);
+}
+
+bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
+                              const char *stored)
+{
+    return writing_record(errand, WRITE_ALONGSIDE, &(struct page_field){ field, before }, stored,
+                          (struct span){ 0 });
 }
 
 static bool record_landing(struct errand *errand, void *argument)
@@ -172,14 +178,20 @@ enum outcome writing_failed(struct errand *errand, const struct write *write, en
     return outcome;
 }
 
+bool writing_has_cooled(struct errand *errand, int64_t intended_at)
+{
+    if (errand->cx->now >= intended_at + COOLING_TIME)
+        return true;
+    errand->shift->come_back_at = intended_at + COOLING_TIME;
+    return false;
+}
+
 enum outcome writing_not_found(struct errand *errand, const struct write *write)
 {
     enum outcome outcome;
 
-    if (errand->cx->now < write->created_at + COOLING_TIME) {
-        errand->shift->come_back_at = write->created_at + COOLING_TIME;
+    if (!writing_has_cooled(errand, write->created_at))
         return OUTCOME_DONE;
-    }
     outcome = errand_transact(errand, drop_intent, &(struct dropping){ write });
     if (outcome != OUTCOME_DONE || !shift_is_overdue(errand->shift, write->created_at))
         return outcome;

@@ -29,6 +29,8 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
  * is dropped and `landed` is not run. */
 enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed);
 
+/* Whether a request cannot still be on its way. If it can, this sets the shift to come back. */
+bool writing_has_cooled(struct errand *errand, int64_t intended_at);
 /* For an intent of which the site shows no trace. It is dropped once its request cannot still be on
  * its way; until then the shift is set to come back. OUTCOME_REFUSED if it was the last try. */
 enum outcome writing_not_found(struct errand *errand, const struct write *write);
@@ -42,6 +44,10 @@ bool writing_must_wait(struct errand *errand, bool *must_wait);
  * page) to `stored`. */
 bool writing_record_alongside(struct errand *errand, const char *field, const char *before,
                               const char *stored);
+
+/* The same for any purpose, such as what a merge did to a file. */
+bool writing_record(struct errand *errand, enum write_purpose purpose,
+                    const struct page_field *field, const char *stored, struct span passage);
 
 /* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
 bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format);

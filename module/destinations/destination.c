@@ -1,6 +1,6 @@
 #include "destinations/destination.h"
 
-#include "base/strings.h"
+#include "destinations/git.h"
 #include "destinations/notion.h"
 #include "destinations/service.h"
 #include "destinations/shopify.h"
@@ -14,6 +14,8 @@ const struct destination *destination_for(const struct connection *connection)
         [CONNECTION_WEBFLOW] = &webflow_destination,
         [CONNECTION_SHOPIFY] = &shopify_destination,
         [CONNECTION_NOTION] = &notion_destination,
+        [CONNECTION_GITHUB] = &github_destination,
+        [CONNECTION_GITEA] = &gitea_destination,
     };
 
     return by_type[connection->type];
@@ -36,16 +38,8 @@ enum outcome site_visit(struct ctx *cx, const struct site *site, const char *url
 {
     struct http_response response;
     enum outcome outcome = service_visit(cx, site, url, &response);
-    char *text;
 
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    text = arena_copy_n(cx->arena, response.body, response.body_length);
-    for (size_t at = 0; at < response.body_length; at++) {
-        at += utf8_valid_length(text + at, response.body_length - at);
-        if (at < response.body_length)
-            text[at] = '?';
-    }
-    *html = text;
-    return OUTCOME_DONE;
+    if (outcome == OUTCOME_DONE)
+        *html = service_text(cx->arena, &response);
+    return outcome;
 }

@@ -94,6 +94,8 @@ struct destination {
     bool is_drawn_by_script;  /* a page's text is not in the HTML that a visitor is sent */
     bool writes_passages;     /* `write` keeps an edit elsewhere that came after our read */
     int64_t calls_per_minute; /* if its answers do not say how many are left; else 0 */
+    /* Set for a git host, which has only the first three of these, and those of git.h. */
+    const struct git_dialect *git;
 
     /* Whether the credentials work and may do all that we need. */
     enum outcome (*check)(struct ctx *, const struct site *);

@@ -276,3 +276,15 @@ const char *service_url(struct arena *arena, const struct site *site, const char
     return arena_format(arena, "%s/%s", without_last_slash(arena, site->connection->site_url),
                         path);
 }
+
+const char *service_text(struct arena *arena, const struct http_response *response)
+{
+    char *text = arena_copy_n(arena, response->body, response->body_length);
+
+    for (size_t at = 0; at < response->body_length; at++) {
+        at += utf8_valid_length(text + at, response->body_length - at);
+        if (at < response->body_length)
+            text[at] = '?';
+    }
+    return text;
+}

@@ -48,5 +48,7 @@ const char *service_api(struct arena *arena, const struct site *site, const char
 const char *service_path(struct arena *arena, const struct site *site, const char *url);
 /* The other way. */
 const char *service_url(struct arena *arena, const struct site *site, const char *path);
+/* An answer's body, with question marks for bytes that are not UTF-8. */
+const char *service_text(struct arena *arena, const struct http_response *response);
 
 #endif

@@ -49,6 +49,11 @@ const struct shape shapes[] = {
     { "Spend", "Money that a change commits.", "amount currency" },
     { "Evidence", "Why a change is worth making.", "text?:text|null url?:text|null" },
     { "PullRequestLink", "The pull request that carries a change.", "number:int url" },
+    { "PullRequest", "A pull request as its host has it now. `diff` is null if too large to show.",
+      "+PullRequestLink state:PullRequestState head_sha:text|null is_revert:bool "
+      "others:OtherPullRequest[] diff:text|null" },
+    { "PullRequestState", "Where a pull request stands.", ONE_OF("open", "closed", "merged") },
+    { "OtherPullRequest", "Another pull request of the same set.", "+PullRequestLink head_sha" },
     { "DraftCheck", "How a draft fares against the brand book. Lists leave out `findings`.",
       "result:CheckResult findings?:Finding[] unjudged_rules:int" },
     { "CheckResult", "held needs a person's judgement; nobody can approve what is blocked.",
@@ -124,12 +129,14 @@ const struct shape shapes[] = {
 
     { "Connection", "A site or service that changes ship to.",
       "id type:ConnectionType site_url api_url:text|null username:text|null articles "
+      "repository?:text base_branch?:text paths?:text[]|null auto_merge?:bool "
       "client_id:text|null parent:text|null created_at:time updated_at:time" },
     { "ConnectionType", "The service behind a connection.", .choices = connection_type_names },
     { "Page", "A page as its site stores it now.",
-      "snapshot_id connection_id ref url:text|null fields:PageField{}" },
+      "snapshot_id connection_id ref path?:text url:text|null fields:PageField{}" },
     { "PageField", "One field of a page.", "value format:Format writable:bool" },
-    { "PageRow", "A page that a search found.", "connection_id ref url:text|null title:text|null" },
+    { "PageRow", "A page that a search found.",
+      "connection_id ref path?:text url:text|null title:text|null" },
 
     { "Status", "Says that it was done.", "status" },
     { "SignIn", "A person's token for one workspace.", "token expires_at:time workspace" },

@@ -2,6 +2,7 @@
 
 #include "delivery/connections.h"
 #include "delivery/pages.h"
+#include "delivery/pull_reading.h"
 #include "doors/openapi.h"
 #include "operations/autonomy.h"
 #include "operations/brand_book.h"
@@ -30,6 +31,7 @@ const struct route routes[] = {
     { "GET", "/v1/changes/{change_id}/receipt", &op_get_receipt, "Receipt" },
     { "GET", "/v1/changes/{change_id}/diff", &op_get_diff, "Diff" },
     { "GET", "/v1/changes/{change_id}/paste-pack", &op_get_paste_pack, "PastePack" },
+    { "GET", "/v1/changes/{change_id}/pull-request", &op_get_pull_request, "PullRequest" },
     { "POST", "/v1/changes/{change_id}/checks", &op_record_check, "Check" },
     { "GET", "/v1/inbox", &op_list_inbox, "InboxRow[paged]" },
     { "POST", "/v1/inbox/{change_id}/shipped", &op_mark_shipped, "Change" },

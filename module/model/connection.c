@@ -1,13 +1,25 @@
 #include "model/connection.h"
 
+#include "base/strings.h"
 #include "base/url.h"
 
-const char *const connection_type_names[] = { "wordpress", "webflow", "shopify", "notion", NULL };
+const char *const connection_type_names[] = { "wordpress", "webflow", "shopify", "notion",
+                                              "github",    "gitea",   NULL };
 const char *const connection_articles_names[] = { "publish", "draft", NULL };
 
 struct digest connection_item_key(struct arena *arena, const struct connection *connection,
                                   const char *ref)
 {
+    if (connection->repository)
+        ref = arena_format(arena, "%s %s",
+                           digest_hex(arena, connection_repository_key(arena, connection)), ref);
     return digest_of("item", connection_type_names[connection->type],
                      url_address(arena, connection->site_url), ref);
+}
+
+struct digest connection_repository_key(struct arena *arena, const struct connection *connection)
+{
+    return digest_of(connection_type_names[connection->type],
+                     connection->api_url ? url_address(arena, connection->api_url) : NULL,
+                     connection->repository ? string_lower(arena, connection->repository) : NULL);
 }

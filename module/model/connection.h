@@ -14,6 +14,8 @@ enum connection_type {
     CONNECTION_WEBFLOW,
     CONNECTION_SHOPIFY,
     CONNECTION_NOTION,
+    CONNECTION_GITHUB,
+    CONNECTION_GITEA,
 };
 
 extern const char *const connection_type_names[];
@@ -29,6 +31,11 @@ struct connection {
     const char *api_url; /* NULL for the usual one */
     const char *username;
     bool articles_as_drafts;
+    /* Only a git host has these. */
+    const char *repository; /* owner/name */
+    const char *base_branch;
+    const char *paths; /* one pattern a line; NULL for the usual ones */
+    bool auto_merge;
     struct bytes sealed_secret; /* sealed under the key file, with `id` as the purpose */
     const char *client_id;      /* Shopify: with it, the secret is exchanged for access tokens */
     const char *parent;         /* Notion: where new pages go */
@@ -44,5 +51,8 @@ struct connections {
 /* Names one item of the connection's site, whichever connection or address led to it. */
 struct digest connection_item_key(struct arena *arena, const struct connection *connection,
                                   const char *ref);
+
+/* The same for every connection to one repository. */
+struct digest connection_repository_key(struct arena *arena, const struct connection *connection);
 
 #endif

@@ -8,3 +8,5 @@ libslipway_a_SOURCES += module/model/workspace.c module/model/workspace.h
 libslipway_a_SOURCES += module/model/account.c module/model/account.h
 libslipway_a_SOURCES += module/model/job.h module/model/write.h
 libslipway_a_SOURCES += module/model/webhook.c module/model/webhook.h
+libslipway_a_SOURCES += module/model/file_path.c module/model/file_path.h
+libslipway_a_SOURCES += module/model/pull.c module/model/pull.h

@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "operations/drafting.h"
 #include "operations/gate.h"
+#include "operations/merging.h"
 #include "operations/refusals.h"
 #include "operations/sections.h"
 #include "operations/set_decisions.h"
@@ -31,6 +32,8 @@
                        "For edit_section: the whole section, with its heading."), \
         FIELD_BOOLEAN(struct action_input, save_as_rule, OPTIONAL, \
                       "For regenerate: also keep the note as a standing rule."), \
+        FIELD_TEXT(struct action_input, head_sha, 64, OPTIONAL, \
+                   "For merge: the pull request's head commit, as you read it."), \
         FIELD_URL(struct action_input, url, OPTIONAL, "For mark_shipped: where it is live.")
 
 static const struct field argument_fields[] = { ARGUMENT_FIELDS, { 0 } };
@@ -56,6 +59,7 @@ static const struct handler {
     [ACTION_WITHDRAW] = { .decide = decide_withdraw },
     [ACTION_DISMISS] = { .decide = decide_dismiss },
     [ACTION_REOPEN] = { NULL, NULL, NULL, decide_reopen },
+    [ACTION_MERGE] = { NAMES("head_sha"), NULL, prepare_merge, decide_merge },
     [ACTION_LEAVE_SET] = { .decide = decide_leave_set },
     [ACTION_ACCEPT_SECTION] = { NAMES("version", "section"), NULL, prepare_section,
                                 decide_section },

@@ -1,6 +1,7 @@
 #include "operations/assessment.h"
 
 #include "base/strings.h"
+#include "model/file_path.h"
 #include "operations/draft_check.h"
 #include "policy/never_touch.h"
 #include "store/brand_books.h"
@@ -81,12 +82,14 @@ static void assess_url(struct dossier *dossier, const struct compiled_book *book
 static void assess_target(struct dossier *dossier, const struct compiled_book *book)
 {
     const struct change *change = &dossier->change;
+    const char *path = change->target.path && book->pattern_count > 0
+                           ? path_normalise(dossier->cx->arena, change->target.path)
+                           : NULL;
 
     assess_url(dossier, book, change->target.url);
     assess_url(dossier, book, change->item_url);
-    if (change->target.path && book->pattern_count > 0)
-        raise_if_protected(dossier, book,
-                           never_touch_file_names(dossier->cx->arena, change->target.path));
+    if (path)
+        raise_if_protected(dossier, book, never_touch_file_names(dossier->cx->arena, path));
 }
 
 bool dossier_assess_addresses(struct dossier *dossier, const struct page *page)

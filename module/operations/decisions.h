@@ -17,6 +17,7 @@ struct action_input {
     int save_as_rule;
     int64_t section;
     const char *text;
+    const char *head_sha;
 };
 
 struct decision {
@@ -26,6 +27,7 @@ struct decision {
     /* What a step before the lock leaves for the one under it. */
     const struct section_review *review;
     const struct waiting_members *members;
+    const struct merge_request *merge;
     struct buffer more; /* further members for the answer, as JSON, each after a comma */
 };
 

@@ -124,7 +124,7 @@ static bool record(struct dossier *dossier, struct refusal refusal)
     const char *const *neighbours = NULL;
     size_t count = 0;
 
-    refusal.by_person = actor_is_person(&dossier->session->actor);
+    refusal.by_person |= actor_is_person(&dossier->session->actor);
     refusal.created_at = cx->now;
     if (!store_refusal_add(cx, workspace_id, &dossier->change, &refusal) ||
         (refusal.by_person &&
@@ -140,6 +140,14 @@ bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const c
 {
     return record(dossier, (struct refusal){
                                .draft_key = draft_key(dossier), .reason = reason, .note = note });
+}
+
+bool refusal_record_elsewhere(struct dossier *dossier, const char *note)
+{
+    return record(dossier, (struct refusal){ .draft_key = draft_key(dossier),
+                                             .reason = REFUSED_OTHER,
+                                             .note = note,
+                                             .by_person = true });
 }
 
 bool refusal_record_undo(struct dossier *dossier)

@@ -16,4 +16,7 @@ bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const c
 bool refusal_record_undo(struct dossier *dossier);
 bool refusal_lift(struct dossier *dossier);
 
+/* A person refused it outside Slipway, by closing its pull request. */
+bool refusal_record_elsewhere(struct dossier *dossier, const char *note);
+
 #endif

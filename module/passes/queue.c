@@ -6,6 +6,8 @@
 #include "base/strings.h"
 #include "delivery/delivery.h"
 #include "delivery/judging.h"
+#include "delivery/pull_work.h"
+#include "delivery/watch.h"
 #include "delivery/webhook.h"
 #include "store/jobs.h"
 
@@ -27,9 +29,8 @@ enum {
 #define LONGEST_PAUSE HOUR
 
 static job_work *const works[] = {
-    [JOB_CHANGE] = delivery_work,
-    [JOB_JUDGE] = judging_work,
-    [JOB_WEBHOOK] = webhook_work,
+    [JOB_CHANGE] = delivery_work, [JOB_JUDGE] = judging_work, [JOB_WEBHOOK] = webhook_work,
+    [JOB_PULL] = pull_work,       [JOB_WATCH] = watch_work,
 };
 
 /* One child's hold on one channel. */

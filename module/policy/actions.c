@@ -24,6 +24,7 @@ const char *const action_names[] = { "approve",
                                      "withdraw",
                                      "dismiss",
                                      "reopen",
+                                     "merge",
                                      "leave_set",
                                      "accept_section",
                                      "reject_section",
@@ -61,6 +62,7 @@ static const struct {
     [ACTION_DISMISS] = { WHO_IS_PERSON, ANY_STATE },
     [ACTION_REOPEN] = { WHO_IS_PERSON, REFUSED,
                         "Only a declined or stopped change can be reopened." },
+    [ACTION_MERGE] = { WHO_SAYS_YES, ANY_STATE },
     [ACTION_LEAVE_SET] = { WHO_DECIDES, IN(STATE_NEEDS_YES) | STOPPABLE,
                            "This change is not waiting in a Weekly Ship." },
     [ACTION_ACCEPT_SECTION] = { WHO_SAYS_YES, REVISABLE, NO_SECTIONS },
@@ -77,6 +79,8 @@ static struct denial may_decide(const struct actor *actor, enum action action,
 {
     if (change->kind == KIND_PROPOSAL)
         return DENY(E_PERSON_REQUIRED, "Only a person decides a proposal.");
+    if (action == ACTION_MERGE && change->undo == UNDO_PARTIAL)
+        return DENY(E_PERSON_REQUIRED, "Only a person merges a revert.");
     if (rules[action].who == WHO_SAYS_YES && policy_needs_person(change, now))
         return DENY(E_PERSON_REQUIRED,
                     "This change needs a person's yes, whatever a key's scopes. Its sentence says "
@@ -136,6 +140,30 @@ static struct denial may_undo(const struct change *change)
     return ALLOWED;
 }
 
+static struct denial may_merge(const struct workspace *workspace, const struct change *change)
+{
+    /* Part of a set can still be queued for another site. */
+    bool is_waiting =
+        change->state == STATE_MERGE ||
+        (change->kind == KIND_BUNDLE && change->state == STATE_QUEUED && change->pull_url);
+
+    if (change->undo == UNDO_PARTIAL && change->undo_url)
+        return ALLOWED;
+    if (!is_waiting)
+        return DENY(E_INVALID_STATE, "This change has no pull request waiting to be merged.");
+    if (change->undo == UNDO_UNDOING)
+        return DENY(E_INVALID_STATE, "A change in this pull request is being undone. Read it again "
+                                     "after the next pass.");
+    if (change->check == CHECK_BLOCKED)
+        return DENY(E_DRAFT_BLOCKED, "A draft in this pull request uses a never-say phrase. Undo "
+                                     "that change, or change the rule; the findings show where.");
+    if (workspace_level(workspace, change_lane(change)) == LEVEL_PASTE)
+        return DENY(E_INVALID_STATE,
+                    "This lane is at L1, where Slipway writes nothing. Merge it on "
+                    "its host, or ask an owner to raise the level.");
+    return policy_may_draft(workspace, change_lane(change));
+}
+
 static struct denial may_withdraw(const struct actor *actor, const struct change *change)
 {
     if (actor->id != change->filer_id)
@@ -179,6 +207,8 @@ static struct denial has_occasion(const struct session *session, enum action act
         return may_touch_draft(session, action, change);
     case ACTION_LEAVE_SET:
         return change->bundle_id ? ALLOWED : DENY(E_INVALID_STATE, rules[action].otherwise);
+    case ACTION_MERGE:
+        return may_merge(&session->workspace, change);
     case ACTION_UNDO:
         return may_undo(change);
     case ACTION_WITHDRAW:

@@ -75,6 +75,8 @@ static void derive_from_member(struct change *set, const struct change *member, 
         set->pull_number = member->pull_number;
         set->pull_url = member->pull_url;
     }
+    if (member->state == STATE_MERGE && member->reason)
+        set->reason = member->reason;
     if (member->written_at > set->written_at)
         set->written_at = member->written_at;
 }
@@ -140,7 +142,7 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
 
     set->title = policy_set_title(arena, members);
     set->written_at = set->pull_number = 0;
-    set->pull_url = NULL;
+    set->pull_url = set->reason = NULL;
     set->unjudged_rules = 0;
     set->unjudged_rule = NULL;
     change_flag(set, FLAG_MEMBER_IN_INBOX, false);
@@ -148,11 +150,10 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
     for (size_t i = 0; i < members->count; i++)
         derive_from_member(set, &members->items[i], now);
     derive_undo(arena, set, members);
-    set->reason =
-        to_paste == 0
-            ? NULL
-            : arena_format(arena, "Your Weekly Ship paste pack is ready: %zu item%s to put live",
-                           to_paste, to_paste == 1 ? "" : "s");
+    if (to_paste > 0)
+        set->reason =
+            arena_format(arena, "Your Weekly Ship paste pack is ready: %zu item%s to put live",
+                         to_paste, to_paste == 1 ? "" : "s");
     /* A set is never claimed itself, so that it can always be stopped. */
     for (size_t i = 0; i < COUNT_OF(earliest_first); i++)
         if (count_in(members, IN(earliest_first[i])) > 0)

@@ -4,15 +4,17 @@
 
 #define SELECT_CONNECTIONS \
     "SELECT workspace_id, id, number, type, site_url, api_url, username, articles_as_drafts," \
-    " secret, client_id, parent, created_at, updated_at" \
+    " repository, base_branch, paths, auto_merge, secret, client_id, parent, created_at," \
+    " updated_at" \
     " FROM slipway_connections WHERE workspace_id = ?"
 
 #define CONNECTION_COLS(c) \
     COLS(col_integer(&(c)->workspace_id), col_text(&(c)->id), col_integer(&(c)->number), \
          col_integer(&(c)->type), col_text(&(c)->site_url), col_text(&(c)->api_url), \
          col_text(&(c)->username), col_integer(&(c)->articles_as_drafts), \
-         col_bytes(&(c)->sealed_secret), col_text(&(c)->client_id), col_text(&(c)->parent), \
-         col_integer(&(c)->created_at), col_integer(&(c)->updated_at))
+         col_text(&(c)->repository), col_text(&(c)->base_branch), col_text(&(c)->paths), \
+         col_integer(&(c)->auto_merge), col_bytes(&(c)->sealed_secret), col_text(&(c)->client_id), \
+         col_text(&(c)->parent), col_integer(&(c)->created_at), col_integer(&(c)->updated_at))
 
 bool store_connections(struct ctx *cx, int64_t workspace_id, struct connections *all)
 {
@@ -40,16 +42,17 @@ bool store_connection_add(struct ctx *cx, const struct connection *connection)
 {
     const struct connection *c = connection;
 
-    return db_run(
-        cx,
-        "INSERT INTO slipway_connections (workspace_id, id, type, site_url, api_url,"
-        " username, articles_as_drafts, secret, client_id, parent, created_at, updated_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        ARGS(arg_integer(c->workspace_id), arg_text(c->id), arg_integer(c->type),
-             arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
-             arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
-             arg_text(c->client_id), arg_text(c->parent), arg_integer(c->created_at),
-             arg_integer(c->updated_at)));
+    return db_run(cx,
+                  "INSERT INTO slipway_connections (workspace_id, id, type, site_url, api_url,"
+                  " username, articles_as_drafts, repository, base_branch, paths, auto_merge,"
+                  " secret, client_id, parent, created_at, updated_at)"
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  ARGS(arg_integer(c->workspace_id), arg_text(c->id), arg_integer(c->type),
+                       arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
+                       arg_integer(c->articles_as_drafts), arg_text(c->repository),
+                       arg_text(c->base_branch), arg_text(c->paths), arg_integer(c->auto_merge),
+                       arg_bytes(c->sealed_secret), arg_text(c->client_id), arg_text(c->parent),
+                       arg_integer(c->created_at), arg_integer(c->updated_at)));
 }
 
 bool store_connection_update(struct ctx *cx, const struct connection *connection)
@@ -58,12 +61,14 @@ bool store_connection_update(struct ctx *cx, const struct connection *connection
 
     return db_run(cx,
                   "UPDATE slipway_connections SET site_url = ?, api_url = ?, username = ?,"
-                  " articles_as_drafts = ?, secret = ?, client_id = ?, parent = ?, updated_at = ?"
+                  " articles_as_drafts = ?, repository = ?, base_branch = ?, paths = ?,"
+                  " auto_merge = ?, secret = ?, client_id = ?, parent = ?, updated_at = ?"
                   " WHERE workspace_id = ? AND id = ?",
                   ARGS(arg_text(c->site_url), arg_text(c->api_url), arg_text(c->username),
-                       arg_integer(c->articles_as_drafts), arg_bytes(c->sealed_secret),
-                       arg_text(c->client_id), arg_text(c->parent), arg_integer(c->updated_at),
-                       arg_integer(c->workspace_id), arg_text(c->id)));
+                       arg_integer(c->articles_as_drafts), arg_text(c->repository),
+                       arg_text(c->base_branch), arg_text(c->paths), arg_integer(c->auto_merge),
+                       arg_bytes(c->sealed_secret), arg_text(c->client_id), arg_text(c->parent),
+                       arg_integer(c->updated_at), arg_integer(c->workspace_id), arg_text(c->id)));
 }
 
 bool store_connection_delete(struct ctx *cx, const struct connection *connection)

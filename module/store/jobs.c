@@ -13,17 +13,25 @@
 #define IS_DUE_ARGS(cx, pass) \
     arg_integer((cx)->now), arg_integer((pass)->id), arg_integer((pass)->began_at)
 
+#define ADD_JOB \
+    "INSERT INTO slipway_jobs (workspace_id, kind, subject, channel, generation, not_before," \
+    " failures, last_pass) VALUES (?, ?, ?, ?, 1, ?, 0, 0)" \
+    " ON DUPLICATE KEY UPDATE channel = VALUES(channel)"
+#define ADD_JOB_ARGS(job) \
+    ARGS(arg_integer((job)->workspace_id), arg_integer((job)->kind), arg_integer((job)->subject), \
+         arg_text((job)->channel), arg_integer((job)->not_before))
+
 bool store_job_add(struct ctx *cx, const struct job *job)
 {
     return db_run(cx,
-                  "INSERT INTO slipway_jobs (workspace_id, kind, subject, channel, generation,"
-                  " not_before, failures, last_pass) VALUES (?, ?, ?, ?, 1, ?, 0, 0)"
-                  " ON DUPLICATE KEY UPDATE channel = VALUES(channel), generation = generation + 1,"
-                  " not_before = VALUES(not_before), failures = 0, failing_since = NULL,"
-                  " last_error = NULL, last_pass = 0",
-                  ARGS(arg_integer(job->workspace_id), arg_integer(job->kind),
-                       arg_integer(job->subject), arg_text(job->channel),
-                       arg_integer(job->not_before)));
+                  ADD_JOB ", generation = generation + 1, not_before = VALUES(not_before),"
+                          " failures = 0, failing_since = NULL, last_error = NULL, last_pass = 0",
+                  ADD_JOB_ARGS(job));
+}
+
+bool store_job_ensure(struct ctx *cx, const struct job *job)
+{
+    return db_run(cx, ADD_JOB, ADD_JOB_ARGS(job));
 }
 
 bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,

@@ -7,6 +7,8 @@
 
 /* Queues the job, or makes the same one due again with a clean record. */
 bool store_job_add(struct ctx *cx, const struct job *job);
+/* Queues the job, unless it is there already: then it keeps its turn and its record. */
+bool store_job_ensure(struct ctx *cx, const struct job *job);
 /* The next job of a leased channel that is due for this pass. */
 bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,
                     struct job *job, bool *found);

@@ -28,3 +28,4 @@ libslipway_a_SOURCES += module/store/seats.c module/store/seats.h
 libslipway_a_SOURCES += module/store/tables.c module/store/tables.h
 libslipway_a_SOURCES += module/store/webhooks.c module/store/webhooks.h
 libslipway_a_SOURCES += module/store/listeners.c module/store/listeners.h
+libslipway_a_SOURCES += module/store/pulls.c module/store/pulls.h

@@ -3,6 +3,21 @@
 #include "base/json_writer.h"
 #include "model/change.h"
 
+static void view_repository(struct buffer *out, const struct connection *connection)
+{
+    put_text(out, "repository", connection->repository);
+    put_text(out, "base_branch", connection->base_branch);
+    put_boolean(out, "auto_merge", connection->auto_merge);
+    if (!connection->paths) {
+        put_null(out, "paths");
+        return;
+    }
+    put_array(out, "paths");
+    for (const char *line = connection->paths; *line; line += strcspn(line, "\n") + 1)
+        put_text_n(out, NULL, line, strcspn(line, "\n"));
+    end_array(out);
+}
+
 void view_connection(struct buffer *out, const struct connection *connection)
 {
     put_object(out, NULL);
@@ -14,6 +29,8 @@ void view_connection(struct buffer *out, const struct connection *connection)
     put_text(out, "client_id", connection->client_id);
     put_text(out, "parent", connection->parent);
     put_text(out, "articles", connection_articles_names[connection->articles_as_drafts]);
+    if (connection->repository)
+        view_repository(out, connection);
     put_time(out, "created_at", connection->created_at);
     put_time(out, "updated_at", connection->updated_at);
     end_object(out);
@@ -36,6 +53,8 @@ void view_page(struct buffer *out, const struct connection *connection, const st
     put_text(out, "snapshot_id", snapshot_id);
     put_text(out, "connection_id", connection->id);
     put_text(out, "ref", page->ref);
+    if (connection->repository)
+        put_text(out, "path", page->ref);
     put_text(out, "url", page->url);
     put_object(out, "fields");
     for (size_t i = 0; i < page->field_count; i++) {

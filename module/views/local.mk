@@ -8,3 +8,4 @@ libslipway_a_SOURCES += module/views/sentences.c module/views/sentences.h
 libslipway_a_SOURCES += module/views/connection.c module/views/connection.h
 libslipway_a_SOURCES += module/views/diff.c module/views/diff.h
 libslipway_a_SOURCES += module/views/webhook.c module/views/webhook.h
+libslipway_a_SOURCES += module/views/pull_request.c module/views/pull_request.h

@@ -4,7 +4,10 @@
 #include "base/url.h"
 #include "policy/lifecycle.h"
 #include "policy/placement.h"
+
 #include "views/brand_book.h"
+#include <inttypes.h>
+#include <string.h>
 
 static const char *const standings[STATE_COUNT] = {
     [STATE_PLANNED] = "Waiting for an agent to write a draft.",
@@ -70,11 +73,27 @@ const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
     return one_after_another(cx, change->reason, standing(cx, workspace, change));
 }
 
+static const char *manual_undo_on_host(struct ctx *cx, const struct change *change)
+{
+    /* GitHub's are at /pull/12. */
+    bool is_gitea =
+        strstr(change->pull_url, arena_format(cx->arena, "/pulls/%" PRId64, change->pull_number));
+    const char *how = change->state == STATE_MERGE ? "close it"
+                      : is_gitea ? "revert its merge commit, under that commit's Operations"
+                                 : "use its Revert button, then merge the revert";
+
+    return arena_format(cx->arena, "Open pull request #%" PRId64 " on %s and %s.",
+                        change->pull_number, is_gitea ? "Gitea" : "GitHub", how);
+}
+
 const char *change_manual_undo(struct ctx *cx, const struct change *change)
 {
     const char *place = change->live_url ? url_path(cx->arena, change->live_url)
                                          : target_label(cx->arena, &change->target);
 
+    /* Not for one of several in a shared pull request, which would all be taken back. */
+    if (change->pull_url && change->written_at != 0 && !change->bundle_id)
+        return manual_undo_on_host(cx, change);
     if (!place || (change->written_at == 0 && !change_in(change, SHIPPED)))
         return NULL;
     if (kind_edits_page(change->kind) || change->kind == KIND_PROFILE_UPDATE)

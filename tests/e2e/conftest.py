@@ -5,11 +5,15 @@ from pathlib import Path
 
 import pytest
 
+from doubles.github import GitHub
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
+from harness.git import GiteaRepository, GitHubRepository
+from harness.shipping import Desk
 from harness.browser import Browser
 from harness.destinations import DOUBLES
 from harness.shipping import Desk
 from sandbox.database import Database
+from sandbox.gitea import Gitea
 from sandbox.home import Home
 from sandbox.wordpress import WordPress
 
@@ -232,6 +236,42 @@ def shopify(connect_double):
 @pytest.fixture
 def notion(connect_double):
     return connect_double("notion")
+@pytest.fixture(scope="session")
+def shared_gitea(shared_home):
+    server = Gitea(shared_home, need_conda("gitea") / "bin" / "gitea")
+    server.start()
+    return server
+
+
+@pytest.fixture
+def github():
+    with GitHub() as double:
+        yield double
+
+
+@pytest.fixture
+def new_repository(request, workspace, new_proxy):
+    """new_repository("gitea", files) is a repository behind a proxy, connected to the workspace."""
+
+    def new(host, files=None, **settings):
+        server = request.getfixturevalue("github" if host == "github" else "shared_gitea")
+        kind = GitHubRepository if host == "github" else GiteaRepository
+        repository = kind(server, new_proxy(server.url), files)
+        repository.connect(workspace, **settings)
+        return repository
+
+    return new
+
+
+@pytest.fixture(params=["github", "gitea"])
+def host(request):
+    return request.param
+
+
+@pytest.fixture
+def repository(new_repository, host):
+    """On each host in turn, with the files of harness.git.FILES."""
+    return new_repository(host)
 
 
 def watch_logs(request, home):

@@ -1,0 +1,221 @@
+/* What a merge or a close means for a pull request's changes, whoever did it. */
+#include "delivery/pull_work.h"
+
+#include "base/strings.h"
+#include "delivery/commits.h"
+#include "delivery/undo.h"
+#include "delivery/writing.h"
+#include "operations/refusals.h"
+#include "operations/transition.h"
+
+#include <inttypes.h>
+
+/* What the merge did to the base branch on one commit's account. */
+struct effect {
+    bool is_read;
+    bool is_merged;
+    const char *before;
+    const char *after;
+    struct span passage;
+    const char *without; /* the merged file, less this commit and the later ones */
+};
+
+/* A merge may bring in other edits too, and no way of merging leaves a commit that is surely "the
+ * one before". So our effect is worked out backwards from the merged file. */
+static bool work_out(struct desk *desk, const struct commit *commit, const char *merged,
+                     struct effect *effect)
+{
+    struct span passage = commit->passage;
+    const char *reversed = NULL;
+
+    *effect = (struct effect){ .is_read = true, .passage = passage, .without = merged };
+    if (!desk_text(desk, commit->before, &effect->before) ||
+        !desk_text(desk, commit->sent, &effect->after))
+        return false;
+    if (!merged || !effect->before || !effect->after) {
+        effect->is_merged = !merged == !effect->after;
+        return true;
+    }
+    effect->is_merged = !string_equal(merged, effect->before);
+    if (effect->is_merged)
+        reversed = undo_reverse_passage(desk->cx->arena, &passage, effect->before, effect->after,
+                                        effect->after, merged);
+    /* Only a merge in the moment before it was taken out can have it. */
+    if (commit->state == COMMIT_TAKEN_OUT)
+        effect->is_merged =
+            reversed &&
+            !digest_equal(digest_of(merged), commit_newest_on(&desk->commits, commit->path)->sent);
+    /* If someone reworded the passage, what we sent stays on record, so undo sees their edit. */
+    if (reversed && effect->is_merged)
+        *effect = (struct effect){ true, true, reversed, merged, passage, reversed };
+    return true;
+}
+
+static enum outcome read_effects(struct desk *desk, const char *at, struct effect *effects)
+{
+    const struct commits *commits = &desk->commits;
+
+    for (size_t i = commits->count; i-- > 0;) {
+        const struct commit *commit = &commits->items[i];
+        struct git_file file = { 0 };
+        enum outcome outcome = OUTCOME_DONE;
+        size_t later = i + 1;
+
+        if (!pull_holds_change(&desk->pull, commit))
+            continue;
+        while (later < commits->count &&
+               !(effects[later].is_read && string_equal(commits->items[later].path, commit->path)))
+            later++;
+        if (later < commits->count)
+            file.text = effects[later].without;
+        else
+            outcome = git_read(desk->cx, desk->site, commit->path, at, &file);
+        if (outcome != OUTCOME_DONE)
+            return outcome;
+        if (!shift_renew(desk->cx, desk->errand->shift) ||
+            !work_out(desk, commit, file.text, &effects[i]))
+            return OUTCOME_RETRY;
+    }
+    return OUTCOME_DONE;
+}
+
+static bool go_live(struct desk *desk)
+{
+    struct dossier *dossier = &desk->errand->dossier;
+    struct change *change = &dossier->change;
+
+    /* An undo that came too late to close it goes on as a revert. */
+    if (change->undo == UNDO_UNDOING)
+        change_flag(change, FLAG_WANTS_PASS, true);
+    else
+        change_forget_write(change);
+    change->written_at = desk->cx->now;
+    change->live_url = change->target.url ? change->target.url : change->item_url;
+    return change_move(
+        dossier, (struct step){ .to = STATE_LIVE,
+                                .text = arena_format(desk->cx->arena, "%s was merged into %s.",
+                                                     desk_name(desk), desk->pull.base) });
+}
+
+static bool record_effect(struct desk *desk, const struct commit *commit,
+                          const struct effect *effect)
+{
+    struct arena *arena = desk->cx->arena;
+    bool is_revert = desk->pull.reverts != 0;
+    char *left_out = arena_format(arena, "%s was merged without it.", desk_name(desk));
+
+    if (!effect->is_merged && (is_revert || commit->change.undo != UNDO_UNDOING))
+        return desk_fail_change(desk, commit, left_out, NULL);
+    if (!desk_open_change(desk, commit))
+        return false;
+    if (!effect->is_merged)
+        return undo_finish(desk->errand, left_out);
+    if (effect->after && !writing_record(desk->errand, is_revert ? WRITE_UNDO : WRITE_SHIP,
+                                         &(struct page_field){ "content", effect->before },
+                                         effect->after, effect->passage))
+        return false;
+    if (!is_revert)
+        return go_live(desk);
+    return undo_finish(desk->errand,
+                       arena_format(arena, "%s was merged, so %s is %s.", desk_name(desk),
+                                    commit->path, effect->after ? "back as it was" : "gone again"));
+}
+
+static bool record_merge(struct desk *desk, void *argument)
+{
+    const struct effect *effects = argument;
+
+    for (size_t i = 0; i < desk->commits.count; i++)
+        if (effects[i].is_read && pull_holds_change(&desk->pull, &desk->commits.items[i]) &&
+            !record_effect(desk, &desk->commits.items[i], &effects[i]))
+            return false;
+    desk->pull.state = PULL_ENDED;
+    return true;
+}
+
+/* So that a set of which nothing ships ends as declined, and not as failed. */
+static bool decline_set(struct desk *desk, const char *set_id)
+{
+    struct dossier set;
+
+    if (!dossier_open(&set, desk->cx, &desk->errand->session, set_id))
+        return false;
+    change_flag(&set.change, FLAG_SET_DECLINED, true);
+    return change_save(&set);
+}
+
+static bool record_closing(struct desk *desk, const struct commit *commit)
+{
+    struct dossier *dossier = &desk->errand->dossier;
+    struct arena *arena = desk->cx->arena;
+    const char *closed = arena_format(arena, "%s was closed on %s without being merged.",
+                                      desk_name(desk), desk->errand->destination->label);
+
+    if (desk->pull.reverts)
+        return desk_fail_change(desk, commit, closed, NULL);
+    if (!desk_open_change(desk, commit))
+        return false;
+    if (dossier->change.undo == UNDO_UNDOING)
+        return undo_finish(desk->errand, arena_format(arena, "%s is closed, and was never merged.",
+                                                      desk_name(desk)));
+    change_forget_write(&dossier->change);
+    return (!dossier->change.bundle_id || decline_set(desk, dossier->change.bundle_id)) &&
+           change_move(
+               dossier,
+               (struct step){ .to = STATE_DECLINED,
+                              .text = arena_format(arena, "Declined as other. %s", closed),
+                              .reason = arena_format(arena, "Declined as other. %s", closed),
+                              .note = closed }) &&
+           refusal_record_elsewhere(dossier, closed);
+}
+
+static bool record_close(struct desk *desk, void *argument)
+{
+    (void)argument;
+    for (size_t i = 0; i < desk->commits.count; i++)
+        if (pull_holds_change(&desk->pull, &desk->commits.items[i]) &&
+            !record_closing(desk, &desk->commits.items[i]))
+            return false;
+    desk->pull.state = PULL_ENDED;
+    return true;
+}
+
+enum outcome pull_conclude(struct desk *desk, const struct git_pull *remote)
+{
+    struct arena *arena = desk->cx->arena;
+    struct effect *effects = arena_alloc(arena, desk->commits.count, sizeof *effects);
+    enum outcome outcome;
+
+    if (remote->state == GIT_PULL_CLOSED)
+        return desk_transact(desk, record_close, NULL);
+    if (!string_equal(remote->base, desk->pull.base))
+        return desk_transact(desk, desk_fail_all,
+                             arena_format(arena, "%s was merged into %s, and not into %s.",
+                                          desk_name(desk), remote->base, desk->pull.base));
+    outcome = read_effects(desk, remote->merged_sha ? remote->merged_sha : remote->base, effects);
+    return outcome == OUTCOME_DONE ? desk_transact(desk, record_merge, effects) : outcome;
+}
+
+static bool record_clearing(struct desk *desk, void *argument)
+{
+    (void)argument;
+    desk->pull.state = PULL_CLEARED;
+    return true;
+}
+
+enum outcome pull_clear(struct desk *desk)
+{
+    const struct pull *pull = &desk->pull;
+    const char *tip = NULL;
+    enum outcome outcome =
+        pull->has_other_authors ? OUTCOME_DONE : git_tip(desk->cx, desk->site, pull->branch, &tip);
+    bool has_others = outcome != OUTCOME_DONE ||
+                      !string_equal(tip, pull->our_sha ? pull->our_sha : pull->base_sha);
+
+    if (!has_others && pull->number != 0)
+        outcome = git_has_more_commits(desk->cx, desk->site, pull->number, desk->commits.count,
+                                       &has_others);
+    if (outcome == OUTCOME_DONE && !has_others)
+        outcome = git_delete_branch(desk->cx, desk->site, pull->branch);
+    return outcome == OUTCOME_DONE ? desk_transact(desk, record_clearing, NULL) : outcome;
+}

@@ -1,0 +1,32 @@
+/* A pull request's life: opening it, taking changes out, merging it, and noticing how it ended. */
+#ifndef SLIPWAY_DELIVERY_PULL_WORK_H
+#define SLIPWAY_DELIVERY_PULL_WORK_H
+
+#include "delivery/desk.h"
+#include "delivery/undo.h"
+
+/* The work of a JOB_PULL. */
+job_work pull_work;
+
+/* Its steps. After OUTCOME_DONE the pull is looked at again, unless the desk is done. */
+
+/* Adds a commit that reverses this one. */
+enum outcome pull_take_out(struct desk *desk, const struct commit *commit);
+/* Adds the next commit to a revert, newest write first. Leaves `is_complete` false if it did. */
+enum outcome pull_revert_next(struct desk *desk, bool *is_complete);
+/* Opens the commit's change, and plans its undo for a file that the base branch has as `on_base`
+ * and our branch as `onto`. */
+bool pull_plan_undo(struct desk *desk, const struct commit *commit, const struct git_file *on_base,
+                    const char *onto, struct undo_plan *plan);
+/* Under the lock: ends the undos that a revert was yet to get to. */
+bool pull_fail_undos(struct desk *desk, const char *why);
+
+/* Fails the changes that conflict with the base branch, or else merges if that was asked for. */
+enum outcome pull_advance(struct desk *desk, const struct git_pull *remote);
+
+/* For one that the host shows as merged or closed. */
+enum outcome pull_conclude(struct desk *desk, const struct git_pull *remote);
+/* Deletes an ended one's branch, unless that holds anyone else's commits. */
+enum outcome pull_clear(struct desk *desk);
+
+#endif

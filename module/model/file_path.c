@@ -1,0 +1,161 @@
+#include "model/file_path.h"
+
+#include "base/buffer.h"
+#include "base/strings.h"
+#include "text/front_matter.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <strings.h>
+
+static const char *const markdown_endings[] = { ".md", ".markdown", ".mdx", NULL };
+static const char *const html_endings[] = { ".html", ".htm", NULL };
+static const char *const index_names[] = { "/index", "/_index", NULL };
+static const char *const source_folders[] = { "content/", "src/content/", "src/pages/", "pages/",
+                                              "_pages/",  "public/",      "static/",    NULL };
+
+struct names {
+    char **items;
+    size_t count;
+};
+
+static struct names split(struct arena *arena, const char *text, const char *separators)
+{
+    struct buffer list = { .arena = arena };
+    char *rest;
+
+    for (char *name = strtok_r(arena_copy(arena, text), separators, &rest); name;
+         name = strtok_r(NULL, separators, &rest))
+        buffer_add(&list, &name, sizeof name);
+    return (struct names){ (char **)list.data, list.length / sizeof(char *) };
+}
+
+const char *path_normalise(struct arena *arena, const char *path)
+{
+    struct names names = split(arena, path, "/\\");
+    struct buffer joined = { .arena = arena };
+    size_t depth = 0;
+
+    for (const char *at = path; *at; at++)
+        if (iscntrl((unsigned char)*at))
+            return NULL;
+    for (size_t i = 0; i < names.count; i++) {
+        bool goes_up = string_equal(names.items[i], "..");
+
+        if (goes_up && depth == 0)
+            return NULL;
+        if (goes_up)
+            depth--;
+        else if (!string_equal(names.items[i], "."))
+            names.items[depth++] = names.items[i];
+    }
+    for (size_t i = 0; i < depth; i++)
+        buffer_format(&joined, "%s%s", i > 0 ? "/" : "", names.items[i]);
+    return depth > 0 ? buffer_text(&joined) : NULL;
+}
+
+static const char *ending(const char *path)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot && !strchr(dot, '/') ? dot : path + strlen(path);
+}
+
+static bool is_hidden(const char *path)
+{
+    return *path == '.' || strstr(path, "/.");
+}
+
+enum text_format path_format(const char *path)
+{
+    if (string_index(markdown_endings, ending(path)) >= 0)
+        return FORMAT_MARKDOWN;
+    return string_index(html_endings, ending(path)) >= 0 ? FORMAT_HTML : FORMAT_TEXT;
+}
+
+bool path_is_page(const char *path)
+{
+    return !is_hidden(path) &&
+           (path_format(path) != FORMAT_TEXT || strcasecmp(ending(path), ".txt") == 0);
+}
+
+/* Going back only to the latest `**` is enough, and keeps the work polynomial. */
+static bool leads_into(struct names pattern, struct names path)
+{
+    size_t after_stars = 0;
+    size_t resume_at = 0;
+    size_t at = 0;
+
+    for (size_t next = 0; next < pattern.count;) {
+        if (string_equal(pattern.items[next], "**")) {
+            after_stars = ++next;
+            resume_at = at;
+        } else if (at < path.count && fnmatch(pattern.items[next], path.items[at], 0) == 0) {
+            next++;
+            at++;
+        } else if (after_stars > 0 && resume_at < path.count) {
+            next = after_stars;
+            at = ++resume_at;
+        } else {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool path_is_within(struct arena *arena, const char *path, const char *patterns)
+{
+    struct names lines = split(arena, patterns, "\n");
+    struct names names = split(arena, path, "/");
+
+    for (size_t i = 0; i < lines.count; i++)
+        if ((!is_hidden(path) || is_hidden(lines.items[i])) &&
+            leads_into(split(arena, lines.items[i], "/"), names))
+            return true;
+    return false;
+}
+
+/* A top-level value of YAML or TOML front matter, if it is a plain path; else NULL. */
+static const char *stated(struct arena *arena, const char *text, const char *key)
+{
+    struct names lines = split(arena, arena_copy_n(arena, text, front_matter_length(text)), "\r\n");
+
+    for (size_t i = 0; i < lines.count; i++) {
+        char *value = lines.items[i];
+
+        if (!string_starts_with(value, key))
+            continue;
+        value += strlen(key) + strspn(value + strlen(key), " \t");
+        if (*value != ':' && *value != '=')
+            continue;
+        value += 1 + strspn(value + 1, " \t\"'");
+        value[strcspn(value, " \t\"'")] = '\0';
+        return *value && !strpbrk(value, ":{") ? value : NULL;
+    }
+    return NULL;
+}
+
+const char *path_address(struct arena *arena, const char *path, const char *text)
+{
+    const char *url = text ? stated(arena, text, "url") : NULL;
+    const char *slug = text ? stated(arena, text, "slug") : NULL;
+    const char *const *folder = source_folders;
+    char *address;
+
+    if (text && !url)
+        url = stated(arena, text, "permalink");
+    if (url)
+        return arena_format(arena, "/%s", url + strspn(url, "/"));
+    while (*folder && !string_starts_with(path, *folder))
+        folder++;
+    path += *folder ? strlen(*folder) : 0;
+    address = arena_format(arena, "/%.*s", (int)(ending(path) - path), path);
+    if (string_index(index_names, strrchr(address, '/')) >= 0)
+        *strrchr(address, '/') = '\0';
+    if (!*address)
+        return "/";
+    if (!slug)
+        return address;
+    *strrchr(address, '/') = '\0';
+    return arena_format(arena, "%s/%s", address, slug + strspn(slug, "/"));
+}

@@ -1,0 +1,253 @@
+"""The Weekly Ship on git hosts: one branch and one pull request for each repository."""
+
+import signal
+import threading
+
+import pytest
+
+from harness import MINUTE, eventually
+from harness.git import CONTACT_TEXT, FILES, PRICING, PRICING_TEXT, merge
+from harness.shipping import PAST_ANY_LEASE, standing, timeline
+
+MERGING = ("shipping", "merge")
+BOTH = CONTACT_TEXT.replace("and see us", "on Monday").replace("the shop", "before noon")
+
+
+@pytest.fixture
+def monday(clock, tick, owner):
+    """Gives the set that next Monday's pass makes."""
+
+    def arrive():
+        clock.set(clock.next("Mon", at="09:00"))
+        tick()
+        return owner.get("/v1/changes", kind="bundle")["data"][0]
+
+    return arrive
+
+
+def file_three(repository):
+    """The first two change one file."""
+    return [
+        repository.fix(title="Name the day"),
+        repository.fix("Ring the shop.", "Ring before noon.", title="Name the hour"),
+        repository.fix("Ask for a quote.", "Ask us.", PRICING, title="Shorten it"),
+    ]
+
+
+def lifecycles(desk, changes):
+    return [desk.owner.read(change)["lifecycle"] for change in changes]
+
+
+def test_a_set_is_one_pull_request_and_its_undo_is_another(repository, desk, monday):
+    members = [*file_three(repository), repository.article(title="Write about rye")]
+    weekly = desk.ship(monday())
+
+    (pull,) = repository.pulls()
+    assert (standing(weekly), weekly["pull_request"]["number"]) == (MERGING, 1)
+    assert pull["head"]["ref"].startswith("slipway/weekly-ship-")
+    assert pull["title"] == "Weekly Ship: 4 changes"
+    assert all(m["title"] in pull["body"] and m["id"] in pull["body"] for m in members)
+    assert sorted(text.split()[-1] for text in repository.messages()) == sorted(
+        member["id"] for member in members
+    )
+    assert list(desk.inbox()) == [weekly["id"]]
+
+    merge(desk.owner, members[2]).expect(200)
+    assert desk.after(weekly)["lifecycle"] == "live"
+    assert (lifecycles(desk, members), repository.read()) == (["live"] * 4, BOTH)
+
+    weekly = desk.undo(weekly)
+    assert weekly["undo"]["state"] == "undo_partial"
+    assert weekly["undo"]["url"] == repository.pulls()[-1]["html_url"]
+    assert (len(repository.pulls()), len(repository.messages(2))) == (2, 4)
+    merge(desk.owner, weekly).expect(200)
+    assert desk.after(weekly)["undo"]["state"] == "undone"
+    assert lifecycles(desk, [weekly, *members]) == ["reverted"] * 5
+    assert {path: repository.read(path) for path in FILES} == FILES
+    assert (repository.read("content/blog/rye.md"), repository.our_branches()) == (None, [])
+
+
+def test_undoing_one_member_takes_out_only_its_own_effect(repository, desk, monday):
+    first, second, third = file_three(repository)
+    weekly = desk.ship(monday())
+    read = repository.pull()["head"]["sha"]
+
+    assert desk.undo(first)["lifecycle"] == "reverted"
+    pull = repository.pull()
+    assert (pull["state"], pull["title"]) == ("open", "Weekly Ship: 2 changes")
+    assert first["id"] not in pull["body"]
+    desk.owner.try_act(weekly, "merge", head_sha=read).error(409, "stale_version")
+
+    repository.messages()
+    repository.merge(1, "rebase")
+    assert desk.after(weekly)["lifecycle"] == "live"
+    assert repository.read() == CONTACT_TEXT.replace("the shop", "before noon")
+    desk.undo(second)
+    repository.merge(2)
+    desk.after(weekly)
+    assert lifecycles(desk, [first, second, third]) == ["reverted", "reverted", "live"]
+    assert (repository.read(), repository.read(PRICING)) == (CONTACT_TEXT, "# Pricing\n\nAsk us.\n")
+
+
+def test_undoing_an_unmerged_set_closes_its_pull_request(repository, desk, monday):
+    members = file_three(repository)
+    weekly = desk.undo(desk.ship(monday()))
+
+    assert lifecycles(desk, [weekly, *members]) == ["reverted"] * 4
+    assert (repository.pull()["state"], repository.our_branches()) == ("closed", [])
+    assert repository.proxy.count("PUT", "/contents/") == 3
+
+
+def test_closing_a_sets_pull_request_declines_it(new_repository, desk, monday):
+    repository = new_repository("github")
+    members = file_three(repository)
+    weekly = desk.ship(monday())
+    repository.close()
+    desk.after(weekly)
+    assert lifecycles(desk, [weekly, *members]) == ["declined"] * 4
+
+
+def test_a_member_that_does_not_fit_leaves_and_the_rest_ship(repository, desk, monday):
+    first, second, moved = file_three(repository)
+    rival = repository.fix("see us", "visit us")
+    twins = [repository.article(), repository.article(draft="Another.\n")]
+    weekly = monday()
+    repository.write(PRICING, b"\0")
+
+    desk.ship(weekly)
+    for left in map(desk.owner.read, (moved, rival, twins[1])):
+        assert (standing(left), left["bundle_id"]) == (("drafted", "draft"), None)
+        assert "Left out of this week's Weekly Ship" in timeline(left)
+    assert len(repository.messages()) == 3
+
+    repository.replace("Ring the shop.", "Ring the bakery.")
+    merge(desk.owner, weekly).expect(200)
+    assert "its head moved" in desk.after(weekly)["sentence"]
+    assert "conflicts" in desk.owner.read(second)["sentence"]
+    eventually(lambda: repository.pull()["mergeable"])
+    merge(desk.owner, weekly).expect(200)
+    desk.after(weekly)
+    assert lifecycles(desk, [first, second, twins[0]]) == ["live", "failed", "live"]
+    assert repository.read() == BOTH.replace("before noon", "the bakery")
+
+
+def test_merging_a_shared_pull_request_needs_rights_on_every_change(new_repository, desk, monday):
+    first, _, _ = file_three(new_repository("github"))
+    weekly = desk.ship(monday())
+    assistant = desk.workspace.key("approve:*:*")
+    desk.owner.patch("/v1/brand-book", {"never_touch": [{"op": "add", "path": "/pricing"}]})
+
+    for change in (first, weekly):
+        merge(assistant, change).error(403, "person_required")
+
+
+def test_a_hold_halfway_through_a_set_still_ends_with_one_pull_request(
+    new_repository, desk, monday
+):
+    repository = new_repository("github")
+    file_three(repository)
+    weekly = monday()
+    repository.proxy.on("PUT", "/contents/", after=lambda _: desk.hold(), times=1)
+
+    desk.ship(weekly)
+    assert (repository.pulls(), repository.proxy.count("PUT", "/contents/")) == ([], 1)
+    desk.hold(False)
+    assert standing(desk.after(weekly, MINUTE)) == MERGING
+    assert (len(repository.pulls()), len(repository.messages())) == (1, 3)
+
+
+def test_one_set_spans_two_repositories_a_cms_and_paste_items(
+    new_repository, wordpress, desk, monday
+):
+    repositories = [new_repository("github"), new_repository("gitea")]
+    page = wordpress.page()
+    in_git = [change for each in repositories for change in file_three(each)[:2]]
+    in_cms, pasted = desk.fix(page, format="html"), desk.agent.file()
+
+    weekly = desk.ship(monday())
+    assert [len(each.pulls()) for each in repositories] == [1, 1]
+    assert desk.owner.read(in_cms)["lifecycle"] == "live"
+    route = f"/v1/changes/{weekly['id']}/pull-request"
+    shown = desk.owner.get(route)
+    (other,) = shown["others"]
+    assert desk.owner.get(route, head_sha=other["head_sha"])["url"] == other["url"]
+
+    desk.owner.act(weekly, "merge", head_sha=other["head_sha"])
+    desk.after(weekly)
+    assert lifecycles(desk, in_git) == ["shipping", "shipping", "live", "live"]
+    merge(desk.owner, weekly).expect(200)
+    assert standing(desk.after(weekly)) == ("drafted", "paste")
+    desk.owner.post(f"/v1/inbox/{pasted['id']}/shipped", {"url": "https://example.com/a"})
+    assert desk.owner.read(weekly)["lifecycle"] == "live"
+
+    desk.undo(weekly)
+    for each in repositories:
+        each.merge(2)
+    desk.after(weekly)
+    assert lifecycles(desk, [*in_git, in_cms, pasted]) == ["reverted"] * 5 + ["live"]
+    assert [each.read() for each in repositories] == [CONTACT_TEXT] * 2
+
+
+class Saboteur:
+    """Kills each pass once the host has carried out a call that no earlier pass was killed at."""
+
+    def __init__(self, slipway, proxy):
+        self.slipway = slipway
+        self.proxy = proxy
+        self.spoilt = set()
+
+    def pass_killed(self):
+        reached, killed = threading.Event(), threading.Event()
+        calls = []
+
+        def strike(call):
+            calls.append(place := (call.method, call.path.partition("?")[0]))
+            if (name := (*place, call.body, calls.count(place))) not in self.spoilt:
+                self.spoilt.add(name)
+                reached.set()
+                killed.wait()
+
+        self.proxy.on(after=strike)
+        running = self.slipway.start_tick()
+        eventually(lambda: reached.is_set() or not running.running)
+        running.stop(signal.SIGKILL)
+        killed.set()
+        self.proxy.clear()
+        self.slipway.clock.advance(PAST_ANY_LEASE)
+        return reached.is_set()
+
+    def finish(self):
+        """The number of passes that it killed."""
+        self.spoilt.clear()
+        while self.pass_killed():
+            assert len(self.spoilt) < 80
+        return len(self.spoilt)
+
+
+def test_a_pass_killed_after_each_call_repeats_nothing(repository, desk, monday, slipway):
+    first, *members = file_three(repository)
+    weekly = desk.owner.approve(monday())
+    saboteur = Saboteur(slipway, repository.proxy)
+
+    assert saboteur.finish() >= 10
+    assert standing(desk.owner.read(weekly)) == MERGING
+    assert (len(repository.pulls()), len(repository.our_branches())) == (1, 1)
+    assert len(repository.messages()) == 3
+
+    desk.owner.act(first, "undo")
+    assert saboteur.finish() >= 4
+    assert (desk.owner.read(first)["lifecycle"], len(repository.messages())) == ("reverted", 4)
+
+    merge(desk.owner, weekly).expect(200)
+    assert saboteur.finish() >= 6
+    assert lifecycles(desk, members) == ["live", "live"]
+    assert timeline(desk.owner.read(members[0])).count("was merged") == 1
+
+    desk.owner.act(weekly, "undo")
+    assert saboteur.finish() >= 8
+    assert (len(repository.pulls()), len(repository.messages(2))) == (2, 2)
+    repository.merge(2)
+    saboteur.finish()
+    assert desk.owner.read(weekly)["lifecycle"] == "reverted"
+    assert (repository.read(), repository.read(PRICING)) == (CONTACT_TEXT, PRICING_TEXT)
+    assert repository.our_branches() == []
