@@ -27,6 +27,8 @@ SQLITE_JOURNAL_MODE=WAL
 SQLITE_TIMEOUT=20000
 [security]
 INSTALL_LOCK=true
+[queue]
+TYPE=channel
 [log]
 LEVEL=Warn
 [cron.update_checker]

@@ -6,6 +6,10 @@
 #include "base/strings.h"
 #include "base/url.h"
 
+#define UNPROTECT \
+    "If the branch is protected, let the token's user create and push to branches named " \
+    "slipway/*, then retry."
+
 enum {
     WRITE_GAP_US = 1000 * 1000,
     SHA1_DIGITS = 40,
@@ -156,10 +160,7 @@ enum outcome git_blame_protection(struct ctx *cx, const struct service_answer *a
 
     if (outcome != OUTCOME_REFUSED || (status != 403 && status != 409 && status != 422))
         return outcome;
-    return service_say(cx, outcome,
-                       "%s If the branch is protected, let the token's user create and push to "
-                       "branches named slipway/*, then retry.",
-                       cx->error.message);
+    return service_say(cx, outcome, "%s " UNPROTECT, cx->error.message);
 }
 
 enum outcome git_read_repository(struct ctx *cx, const struct site *site,
@@ -206,10 +207,18 @@ enum outcome git_base_tip(struct ctx *cx, const struct site *site, const char *b
                        site->connection->repository, base);
 }
 
+/* Gitea answers a protected name with its own 500, and keeps the reason for its log. */
+static bool is_silent_failure(const struct site *site, const struct service_answer *answer)
+{
+    return git_dialect(site)->hides_protection && answer->response.status == 500 &&
+           json_has(answer->json, "url");
+}
+
 enum outcome git_branch(struct ctx *cx, const struct site *site, const char *branch,
                         const char *sha)
 {
     const struct git_dialect *dialect = git_dialect(site);
+    struct git_call call = { "POST", dialect->branches_route, .repeatable = true };
     struct buffer body = { .arena = cx->arena };
     struct service_answer answer;
     enum outcome outcome;
@@ -219,10 +228,16 @@ enum outcome git_branch(struct ctx *cx, const struct site *site, const char *bra
     put_object(&body, NULL);
     dialect->describe_branch(&body, branch, sha);
     end_object(&body);
-    outcome = git_call(cx, site,
-                       (struct git_call){ "POST", dialect->branches_route, buffer_text(&body),
-                                          .repeatable = true },
-                       &answer);
+    call.body = buffer_text(&body);
+    outcome = git_call(cx, site, call, &answer);
+    if (is_silent_failure(site, &answer)) {
+        (void)error_take(cx);
+        outcome = git_call(cx, site, call, &answer);
+    }
+    if (is_silent_failure(site, &answer))
+        return service_say(cx, OUTCOME_REFUSED,
+                           "%s would not create our branch, and only its log says why. " UNPROTECT,
+                           git_label(site));
     outcome = git_blame_protection(cx, &answer, outcome);
     if (answer.response.status != 409 && answer.response.status != 422)
         return outcome;

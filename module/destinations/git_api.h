@@ -23,6 +23,7 @@ struct git_dialect {
     const char *branches_route;
     const char *branch_route; /* for deleting, before its name */
     void (*describe_branch)(struct buffer *body, const char *branch, const char *sha);
+    bool hides_protection;
 
     const char *create_method; /* for a new file */
     bool pages_trees;

@@ -26,6 +26,7 @@ static const struct git_dialect dialect = {
     .branches_route = "/branches",
     .branch_route = "/branches/",
     .describe_branch = describe_branch,
+    .hides_protection = true,
     .create_method = "POST",
     .pages_trees = true,
     .find_route = find_route,
