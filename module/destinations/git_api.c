@@ -76,13 +76,11 @@ static int64_t rate_limit_pause(struct ctx *cx, const struct service_answer *ans
 
 static const char *repository_url(struct arena *arena, const struct site *site)
 {
-    const struct connection *connection = site->connection;
-    const char *api = connection->api_url ? connection->api_url : git_dialect(site)->usual_api;
-    size_t length = strlen(api);
+    const struct git_dialect *dialect = git_dialect(site);
 
-    while (api[length - 1] == '/')
-        length--;
-    return arena_format(arena, "%.*s/repos/%s", (int)length, api, connection->repository);
+    return arena_format(arena, "%s/repos/%s",
+                        service_api(arena, site, dialect->usual_api, dialect->usual_path),
+                        site->connection->repository);
 }
 
 enum outcome git_call(struct ctx *cx, const struct site *site, struct git_call call,
@@ -146,13 +144,6 @@ bool git_has_next_page(struct ctx *cx, const struct service_answer *answer)
     return links && strstr(links, "rel=\"next\"");
 }
 
-enum outcome git_misread(struct ctx *cx, const struct site *site, enum outcome outcome)
-{
-    return service_say(cx, outcome,
-                       "The answer was not what %s's API gives. Check the connection's `api_url`.",
-                       git_label(site));
-}
-
 enum outcome git_blame_protection(struct ctx *cx, const struct service_answer *answer,
                                   enum outcome outcome)
 {
@@ -186,7 +177,7 @@ enum outcome git_tip(struct ctx *cx, const struct site *site, const char *branch
     if (outcome != OUTCOME_DONE)
         return outcome;
     *sha = git_sha(json_member(json_member(answer.json, dialect->tip_object), dialect->tip_sha));
-    return *sha ? OUTCOME_DONE : git_misread(cx, site, OUTCOME_RETRY);
+    return *sha ? OUTCOME_DONE : service_unexpected(cx, site, OUTCOME_RETRY);
 }
 
 enum outcome git_base_tip(struct ctx *cx, const struct site *site, const char *base,

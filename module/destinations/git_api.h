@@ -13,6 +13,7 @@ enum {
 /* Routes are below the repository's own. */
 struct git_dialect {
     const char *usual_api; /* NULL when it has none */
+    const char *usual_path;
     const char *accept;
     const char *version_header; /* or NULL */
     const char *full_page;      /* the query that asks for the longest page of a list */
@@ -62,8 +63,6 @@ bool git_has_next_page(struct ctx *cx, const struct service_answer *answer);
 /* OUTCOME_MISSING, in words for an owner, when it is gone. */
 enum outcome git_read_repository(struct ctx *cx, const struct site *site,
                                  struct service_answer *answer);
-/* For an answer that lacks what we asked for. */
-enum outcome git_misread(struct ctx *cx, const struct site *site, enum outcome outcome);
 /* Adds a next step to the sentence of a refusal that a branch's protection could cause. */
 enum outcome git_blame_protection(struct ctx *cx, const struct service_answer *answer,
                                   enum outcome outcome);

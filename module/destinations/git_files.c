@@ -40,7 +40,7 @@ static enum outcome decode(struct ctx *cx, const struct site *site, const struct
         encoded = json_string(json_member(blob.json, "content"));
     }
     if (!base64_decode(cx->arena, encoded ? encoded : "", &bytes) || bytes.length != size)
-        return git_misread(cx, site, OUTCOME_RETRY);
+        return service_unexpected(cx, site, OUTCOME_RETRY);
     if (strlen(bytes.data) == size && utf8_valid_length(bytes.data, size) == size)
         file->text = bytes.data;
     else
@@ -69,7 +69,7 @@ enum outcome git_read(struct ctx *cx, const struct site *site, const char *path,
     }
     file->blob = git_sha(json_member(item, "sha"));
     if (!file->blob || !json_integer(json_member(item, "size"), &size))
-        return git_misread(cx, site, OUTCOME_RETRY);
+        return service_unexpected(cx, site, OUTCOME_RETRY);
     /* GitHub answers for a link with the file that it leads to. */
     if (!string_equal(json_string(json_member(item, "type")), "file") ||
         !string_equal(json_string(json_member(item, "path")), path))
@@ -107,8 +107,9 @@ enum outcome git_write(struct ctx *cx, const struct site *site, const struct git
         return git_blame_protection(cx, &answer, outcome);
     commit->sha = git_sha(json_member(json_member(answer.json, "commit"), "sha"));
     commit->blob = git_sha(json_member(json_member(answer.json, "content"), "sha"));
-    return commit->sha && (commit->blob || !edit->text) ? OUTCOME_DONE
-                                                        : git_misread(cx, site, OUTCOME_UNKNOWN);
+    return commit->sha && (commit->blob || !edit->text)
+               ? OUTCOME_DONE
+               : service_unexpected(cx, site, OUTCOME_UNKNOWN);
 }
 
 static bool is_content(struct arena *arena, const struct connection *connection, const char *path,
@@ -171,11 +172,8 @@ static enum outcome read_content(struct ctx *cx, const struct site *site, const 
 static const char *public_url(struct arena *arena, const struct site *site, const char *path,
                               const char *text)
 {
-    const char *home = site->connection->site_url;
-    size_t length = strlen(home);
-
-    return arena_format(arena, "%.*s%s", (int)(length - (home[length - 1] == '/')), home,
-                        git_escape(arena, url_decode(arena, path_address(arena, path, text))));
+    return service_url(arena, site,
+                       git_escape(arena, url_decode(arena, path_address(arena, path, text) + 1)));
 }
 
 static struct page page_of(struct arena *arena, const struct site *site, const char *path,

@@ -9,7 +9,6 @@
 enum {
     MOST_PAGES = 100,
     LARGEST_LINK = 2048,
-    LONGEST_REASON = 300,
 };
 
 const char *const git_pull_state_names[] = { "open", "closed", "merged", NULL };
@@ -46,7 +45,7 @@ static enum outcome take_pull(struct ctx *cx, const struct site *site, const str
     if (json_integer(json_member(item, "number"), &pull->number) && pull->number > 0 && pull->url &&
         pull->base && strlen(pull->url) <= LARGEST_LINK && url_is_valid(cx->arena, pull->url))
         return OUTCOME_DONE;
-    return git_misread(cx, site, OUTCOME_RETRY);
+    return service_unexpected(cx, site, OUTCOME_RETRY);
 }
 
 static const char *describe(struct arena *arena, const struct git_proposal *proposal, bool is_new)
@@ -217,10 +216,8 @@ static enum outcome merge_by(struct ctx *cx, const struct site *site, struct git
     if (status != 404 && status != 405 && status != 409 && status != 422)
         return outcome;
     (void)error_take(cx);
-    words = json_string(json_member(answer.json, "message"));
-    merge->reason = words && *words && !strstr(words, site->secret)
-                        ? utf8_excerpt(cx->arena, words, LONGEST_REASON)
-                        : arena_format(cx->arena, "HTTP %d", status);
+    words = service_words(cx->arena, site, answer.json);
+    merge->reason = words ? words : arena_format(cx->arena, "HTTP %d", status);
     if (strstr(string_lower(cx->arena, merge->reason), dialect->not_ready))
         merge->result = GIT_NOT_READY;
     else

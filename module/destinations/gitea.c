@@ -18,6 +18,7 @@ static const char *find_route(struct arena *arena, const struct connection *conn
 }
 
 static const struct git_dialect dialect = {
+    .usual_path = "/api/v1",
     .accept = "application/json",
     .full_page = "limit=50",
     .tip_route = "/branches/",

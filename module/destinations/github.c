@@ -19,6 +19,7 @@ static const char *find_route(struct arena *arena, const struct connection *conn
 
 static const struct git_dialect dialect = {
     .usual_api = "https://api.github.com",
+    .usual_path = "",
     .accept = "application/vnd.github+json",
     /* Later versions drop merge_commit_sha. */
     .version_header = "X-GitHub-Api-Version: 2022-11-28",

@@ -7,10 +7,9 @@ import pytest
 
 from doubles.github import GitHub
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
-from harness.git import GiteaRepository, GitHubRepository
-from harness.shipping import Desk
 from harness.browser import Browser
 from harness.destinations import DOUBLES
+from harness.git import GiteaRepository, GitHubRepository
 from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.gitea import Gitea
@@ -236,6 +235,8 @@ def shopify(connect_double):
 @pytest.fixture
 def notion(connect_double):
     return connect_double("notion")
+
+
 @pytest.fixture(scope="session")
 def shared_gitea(shared_home):
     server = Gitea(shared_home, need_conda("gitea") / "bin" / "gitea")
