@@ -67,9 +67,50 @@ static bool is_zone_file(const char *path)
 }
 
 /* glibc takes any unknown name for UTC, so the zone's file must really be there. */
+static const char *zone_folder(void)
+{
+    const char *folder = getenv("TZDIR");
+
+    return folder ? folder : "/usr/share/zoneinfo";
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+const char *const *calendar_zones(struct arena *arena)
+{
+    FILE *table = fopen(arena_format(arena, "%s/zone.tab", zone_folder()), "re");
+    struct buffer names = { .arena = arena };
+    const char *name = "UTC";
+    char line[256];
+    char zone[64];
+
+    buffer_add(&names, (const void *)&name, sizeof name);
+    while (table && fgets(line, sizeof line, table)) {
+        if (*line == '#' || sscanf(line, "%*s %*s %63s", zone) != 1)
+            continue;
+        name = arena_copy(arena, zone);
+        buffer_add(&names, (const void *)&name, sizeof name);
+    }
+    if (table)
+        (void)fclose(table);
+    qsort(names.data, names.length / sizeof name, sizeof name, compare_names);
+    name = NULL;
+    buffer_add(&names, (const void *)&name, sizeof name);
+    return (const char *const *)(void *)names.data;
+}
+
+int64_t calendar_read_rfc3339(const char *text)
+{
+    struct tm parts = { 0 };
+
+    return text && strptime(text, "%Y-%m-%dT%H:%M:%SZ", &parts) ? timegm(&parts) : 0;
+}
+
 const char *calendar_find_zone(struct arena *arena, const char *name)
 {
-    const char *root = getenv("TZDIR");
     struct buffer path = { .arena = arena };
     char *rest = arena_copy(arena, name);
     size_t root_length;
@@ -80,7 +121,7 @@ const char *calendar_find_zone(struct arena *arena, const char *name)
     if (strlen(name) >= LONGEST_ZONE || strcasecmp(name, "localtime") == 0 ||
         strncasecmp(name, "right/", strlen("right/")) == 0)
         return NULL;
-    buffer_add_text(&path, root ? root : "/usr/share/zoneinfo");
+    buffer_add_text(&path, zone_folder());
     root_length = path.length;
     while (rest)
         if (!enter(&path, strsep(&rest, "/")))

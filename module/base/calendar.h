@@ -18,7 +18,11 @@ enum date_style {
 
 /* Writes RFC3339_LENGTH characters and no NUL. */
 void calendar_rfc3339(int64_t when, char *out);
+/* 0 for NULL, or for text that calendar_rfc3339 did not write. */
+int64_t calendar_read_rfc3339(const char *text);
 
+/* UTC, and the zones that people live in, sorted and ended by NULL. */
+const char *const *calendar_zones(struct arena *arena);
 /* The IANA zone that `name` means, in its own letter case; NULL if this host has no such zone. */
 const char *calendar_find_zone(struct arena *arena, const char *name);
 

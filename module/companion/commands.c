@@ -8,6 +8,7 @@
 #include "operations/keys.h"
 #include "operations/passwords.h"
 #include "operations/people.h"
+#include "operations/setup_token.h"
 #include "operations/workspace_add.h"
 #include "passes/tick.h"
 #include "store/migrations.h"
@@ -56,6 +57,21 @@ static bool print_result(struct ctx *cx, const struct operation *operation, stru
                 name);
 }
 
+/* A folder that cannot be written is no reason to fail an upgrade. */
+static bool offer_setup(struct ctx *cx)
+{
+    bool is_set_up;
+
+    if (!store_any_workspace(cx, &is_set_up))
+        return false;
+    if (!setup_token_prepare(cx))
+        log_line("%s", error_take(cx).message);
+    else if (!is_set_up)
+        log_line("To make the first workspace, open %s and give it the token in %s.",
+                 config_link(cx, "/setup"), setup_token_path(cx));
+    return true;
+}
+
 static bool migrate(struct ctx *cx, struct json *input)
 {
     struct migration_report report = { 0 };
@@ -69,7 +85,7 @@ static bool migrate(struct ctx *cx, struct json *input)
     for (int64_t i = report.first_applied; i < SCHEMA_VERSION; i++)
         log_line("Applied %s.", migrations[i].name);
     log_line("The tables are up to date, at version %d.", SCHEMA_VERSION);
-    return true;
+    return offer_setup(cx);
 }
 
 static bool tick(struct ctx *cx, struct json *input)

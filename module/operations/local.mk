@@ -40,3 +40,4 @@ libslipway_a_SOURCES += module/operations/import.c
 libslipway_a_SOURCES += module/operations/restored.c
 libslipway_a_SOURCES += module/operations/webhooks.c module/operations/webhooks.h
 libslipway_a_SOURCES += module/operations/merging.c module/operations/merging.h
+libslipway_a_SOURCES += module/operations/setup_token.c module/operations/setup_token.h

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/json_writer.h"
+#include "operations/passwords.h"
 #include "operations/playbooks.h"
 #include "store/people.h"
 
@@ -14,16 +15,44 @@ struct new_workspace {
     const char *slug;
     const char *name;
     const char *time_zone;
+    const char *email;
+    const char *password;
 };
 
-static const struct field fields[] = {
-    FIELD_SLUG(struct new_workspace, slug, REQUIRED,
-               "Its short name: letters, digits and hyphens."),
-    FIELD_TEXT(struct new_workspace, name, LONGEST_NAME, OPTIONAL, "The slug if left out."),
-    FIELD_TEXT(struct new_workspace, time_zone, LONGEST_ZONE, OPTIONAL,
-               "An IANA time zone, such as Europe/Berlin; UTC if left out."),
+#define WORKSPACE_FIELDS \
+    FIELD_SLUG(struct new_workspace, slug, REQUIRED, \
+               "Its short name: letters, digits and hyphens."), \
+        FIELD_TEXT(struct new_workspace, name, LONGEST_NAME, OPTIONAL, "The slug if left out."), \
+        FIELD_TEXT(struct new_workspace, time_zone, LONGEST_ZONE, OPTIONAL, \
+                   "An IANA time zone, such as Europe/Berlin; UTC if left out.")
+
+static const struct field fields[] = { WORKSPACE_FIELDS, { 0 } };
+static const struct field first_fields[] = {
+    WORKSPACE_FIELDS,
+    FIELD_EMAIL(struct new_workspace, email, REQUIRED, "Its owner's email address."),
+    FIELD_EXACT(struct new_workspace, password, LONGEST_PASSWORD, REQUIRED, "Their password."),
     { 0 },
 };
+
+static bool require_no_workspace(struct ctx *cx)
+{
+    bool any;
+
+    return store_installation_lock(cx) && store_any_workspace(cx, &any) &&
+           (!any || fail(cx, E_INVALID_STATE, "Slipway is already set up. Sign in instead."));
+}
+
+static bool add_first_owner(struct ctx *cx, const struct new_workspace *in, int64_t workspace_id)
+{
+    struct member member = { .workspace_id = workspace_id, .email = in->email, .role = ROLE_OWNER };
+    struct person person;
+
+    if (!store_person_claim(cx, in->email, &person) ||
+        !password_choose(cx, person.salt, in->password, &member.password_hash))
+        return false;
+    member.person_id = person.id;
+    return store_person_vouch(cx, person.id, member.password_hash) && store_member_add(cx, &member);
+}
 
 static bool add_maker_as_owner(struct call *call, int64_t workspace_id)
 {
@@ -51,8 +80,10 @@ static bool add_workspace(struct call *call, const void *input)
         return fail_field(cx, E_INVALID, "time_zone",
                           "\"%s\" is not a time zone. Use an IANA name, such as Europe/Berlin.",
                           in->time_zone);
-    if (!call_lock(call) || !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
+    if (!call_lock(call) || (in->email && !require_no_workspace(cx)) ||
+        !store_workspace_add(cx, in->slug, name, zone, &workspace_id) ||
         !playbooks_add_starters(cx, workspace_id) ||
+        (in->email && !add_first_owner(cx, in, workspace_id)) ||
         (by_person && !add_maker_as_owner(call, workspace_id)))
         return false;
     put_object(&call->out, NULL);
@@ -68,6 +99,16 @@ const struct operation op_add_workspace = {
     .summary = "Make another workspace, with yourself as its owner.",
     .right = RIGHT_OWN,
     .fields = fields,
+    .input_size = sizeof(struct new_workspace),
+    .status = 201,
+    .run = add_workspace,
+};
+
+const struct operation op_set_up = {
+    .name = "set_up",
+    .summary = "Make a new installation's first workspace and its owner.",
+    .right = RIGHT_OPERATE,
+    .fields = first_fields,
     .input_size = sizeof(struct new_workspace),
     .status = 201,
     .run = add_workspace,

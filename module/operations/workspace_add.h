@@ -5,5 +5,7 @@
 #include "operations/operation.h"
 
 extern const struct operation op_add_workspace;
+/* Only while there is none. */
+extern const struct operation op_set_up;
 
 #endif

@@ -218,3 +218,14 @@ bool store_workspace_find(struct ctx *cx, const char *slug, int64_t *workspace_i
                   ARGS(arg_text(slug)), COLS(col_integer(workspace_id))) &&
            (found || fail(cx, E_NOT_FOUND, "There is no workspace called %s.", slug));
 }
+
+bool store_any_workspace(struct ctx *cx, bool *any)
+{
+    return db_row(cx, NULL, "SELECT EXISTS (SELECT 1 FROM slipway_workspaces)", NO_ARGS,
+                  COLS(col_integer(any)));
+}
+
+bool store_installation_lock(struct ctx *cx)
+{
+    return db_run(cx, "UPDATE slipway_installation SET id = 1 WHERE id = 1", NO_ARGS);
+}

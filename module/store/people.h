@@ -51,5 +51,8 @@ bool store_workspace_add(struct ctx *cx, const char *slug, const char *name, con
                          int64_t *workspace_id);
 /* Fails with E_NOT_FOUND. */
 bool store_workspace_find(struct ctx *cx, const char *slug, int64_t *workspace_id);
+bool store_any_workspace(struct ctx *cx, bool *any);
+/* Lines up the transactions that would each make the first workspace. */
+bool store_installation_lock(struct ctx *cx);
 
 #endif

@@ -7,6 +7,7 @@
 #include "doors/app/forms.h"
 #include "doors/app/layout.h"
 #include "doors/app/screens.h"
+#include "doors/app/setup.h"
 #include "doors/app/sign_in.h"
 #include "doors/form.h"
 
@@ -126,8 +127,11 @@ static bool serve(struct visit *visit)
                               ? arena_format(cx->arena, "%s?%s", request->path, request->query)
                               : request->path;
 
-    if (!clock_read(cx) || !find_screen(visit, address) || !read_submission(visit) ||
-        !session_resume(visit) || !csrf_prepare(visit) ||
+    if (!clock_read(cx) || !find_screen(visit, address) || !read_submission(visit))
+        return false;
+    if (visit->screen->right == RIGHT_OPERATE)
+        return operator_serve(visit);
+    if (!session_resume(visit) || !csrf_prepare(visit) ||
         (visit->sent.fields && !form_verify(visit)))
         return false;
     if (visit->screen->right != RIGHT_PUBLIC && visit->seats.count == 0)

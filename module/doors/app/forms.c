@@ -157,7 +157,8 @@ static void act_once(const struct visit *visit, struct call *call,
     const char *drawing = form_value(visit, FORM_ONCE);
     struct digest key;
 
-    if (!drawing || visit->sent.error.code != E_NONE || visit->sent.is_resumed ||
+    if (!drawing || call->session.actor.id == 0 || visit->sent.error.code != E_NONE ||
+        visit->sent.is_resumed ||
         !key_file_sign(visit->cx, operation->name, json_source(arena, input), &key))
         return;
     call->request_text = digest_hex(arena, key);

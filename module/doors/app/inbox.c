@@ -284,6 +284,8 @@ static void draw_empty(struct visit *visit, const struct seat *writer)
         draw(visit, "<div class=\"buttons\">");
         button_link(visit, BUTTON_PRIMARY, "Ask for work", link_in(visit, writer, "/ask"));
         button_link(visit, BUTTON_PLAIN, "Edit a page yourself", link_in(visit, writer, "/pages"));
+        if (seat_may(writer, RIGHT_OWN))
+            button_link(visit, BUTTON_QUIET, "First steps", link_in(visit, writer, "/start"));
         draw(visit, "</div>");
     }
     draw(visit, "</div>");

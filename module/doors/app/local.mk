@@ -19,7 +19,17 @@ libslipway_a_SOURCES += module/doors/app/inbox_decisions.c
 libslipway_a_SOURCES += module/doors/app/new_work.c module/doors/app/new_work.h
 libslipway_a_SOURCES += module/doors/app/rows.c module/doors/app/rows.h
 
-APP_ASSETS = module/doors/app/assets/app.css module/doors/app/assets/app.js
+libslipway_a_SOURCES += module/doors/app/brand_book.c module/doors/app/brand_book.h
+libslipway_a_SOURCES += module/doors/app/brand_book_forms.c module/doors/app/brand_book_playbooks.c
+libslipway_a_SOURCES += module/doors/app/services.c module/doors/app/services.h
+libslipway_a_SOURCES += module/doors/app/settings.c module/doors/app/settings.h
+libslipway_a_SOURCES += module/doors/app/settings_connections.c module/doors/app/settings_keys.c
+libslipway_a_SOURCES += module/doors/app/settings_levels.c module/doors/app/settings_people.c
+libslipway_a_SOURCES += module/doors/app/settings_workspace.c
+libslipway_a_SOURCES += module/doors/app/setup.c module/doors/app/setup.h
+
+APP_ASSETS = module/doors/app/assets/app.css module/doors/app/assets/settings.css
+APP_ASSETS += module/doors/app/assets/app.js module/doors/app/assets/settings.js
 APP_ASSETS += module/doors/app/assets/icon.svg
 
 EXTRA_DIST += $(APP_ASSETS) module/doors/app/assets/embed.sh

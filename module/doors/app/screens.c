@@ -1,9 +1,12 @@
 #include "doors/app/screens.h"
 
 #include "doors/app/all_changes.h"
+#include "doors/app/brand_book.h"
 #include "doors/app/change_page.h"
 #include "doors/app/inbox.h"
 #include "doors/app/new_work.h"
+#include "doors/app/settings.h"
+#include "doors/app/setup.h"
 #include "doors/app/sign_in.h"
 #include "doors/form.h"
 #include "doors/oauth/consent_page.h"
@@ -27,6 +30,29 @@ static const struct screen screens[] = {
     { CHANGE "/{step}", RIGHT_READ, TAB_CHANGES, change_step_show, change_submit },
 
     { AUTHORIZE_PATH, RIGHT_READ, TAB_NONE, consent_show, consent_submit },
+    { W "/brand-book", RIGHT_READ, TAB_BRAND_BOOK, brand_book_show, brand_book_submit },
+    { W "/brand-book/profile", RIGHT_WRITE, TAB_BRAND_BOOK, profile_show, profile_submit },
+    { W "/brand-book/rules/{id}", RIGHT_WRITE, TAB_BRAND_BOOK, rule_show, rule_submit },
+    { W "/brand-book/try", RIGHT_READ, TAB_BRAND_BOOK, trial_show, trial_submit },
+    { W "/brand-book/playbooks", RIGHT_READ, TAB_BRAND_BOOK, playbooks_show, playbooks_submit },
+    { W "/brand-book/playbooks/{slug}", RIGHT_READ, TAB_BRAND_BOOK, playbook_show,
+      playbook_submit },
+
+    { W "/settings", RIGHT_READ, TAB_SETTINGS, levels_show, levels_submit },
+    { W "/settings/connections", RIGHT_OWN, TAB_SETTINGS, connections_show, connections_submit },
+    { W "/settings/connections/new/{type}", RIGHT_OWN, TAB_SETTINGS, new_connection_show,
+      new_connection_submit },
+    { W "/settings/connections/{connection_id}", RIGHT_OWN, TAB_SETTINGS, connection_show,
+      connection_submit },
+    { W "/settings/keys", RIGHT_OWN, TAB_SETTINGS, keys_show, keys_submit },
+    { W "/settings/keys/{key_id}", RIGHT_OWN, TAB_SETTINGS, key_show, key_submit },
+    { W "/settings/people", RIGHT_OWN, TAB_SETTINGS, people_show, people_submit },
+    { W "/settings/people/{person_id}", RIGHT_OWN, TAB_SETTINGS, person_show, person_submit },
+    { W "/settings/workspace", RIGHT_OWN, TAB_SETTINGS, workspace_show, workspace_submit },
+    { W "/settings/account", RIGHT_READ, TAB_SETTINGS, account_show, account_submit },
+    { W "/start", RIGHT_OWN, TAB_SETTINGS, start_show, NULL },
+    { "/setup", RIGHT_OPERATE, TAB_NONE, setup_show, setup_submit },
+
     { "/sign-in", RIGHT_PUBLIC, TAB_NONE, sign_in_show, sign_in_submit },
     { "/sign-out", RIGHT_PUBLIC, TAB_NONE, sign_out_show, sign_out_submit },
     { "/join/{token}", RIGHT_PUBLIC, TAB_NONE, password_link_show, password_link_submit },

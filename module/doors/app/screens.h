@@ -18,7 +18,8 @@ enum tab {
  * bring back what was typed, with the error. If `show` fails, its error is the page. */
 struct screen {
     const char *pattern; /* a {workspace} in it sets the visit's seat */
-    /* RIGHT_PUBLIC; RIGHT_READ for anyone signed in; or a higher one, asked of the seat. */
+    /* RIGHT_PUBLIC; RIGHT_READ for anyone signed in; a higher one, asked of the seat; or
+     * RIGHT_OPERATE for whoever has the set-up token (see setup.h). */
     enum right right;
     enum tab tab;
     bool (*show)(struct visit *visit);

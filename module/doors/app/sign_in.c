@@ -10,6 +10,7 @@
 #include "doors/app/widgets.h"
 #include "operations/passwords.h"
 #include "operations/sign_in.h"
+#include "store/people.h"
 #include "store/workspaces.h"
 
 /* Before the name of a field that waits, in the sign-in form, to go back into its own. */
@@ -74,9 +75,14 @@ bool sign_in_show(struct visit *visit)
 bool sign_in_first(struct visit *visit)
 {
     const struct json *fields = visit->sent.fields;
+    bool is_set_up;
 
     if (!fields)
-        return visit_redirect(visit, sign_in_link(visit, visit->address), NULL);
+        return store_any_workspace(visit->cx, &is_set_up) &&
+               visit_redirect(visit,
+                              is_set_up ? sign_in_link(visit, visit->address)
+                                        : link_to(visit, "/setup"),
+                              NULL);
     visit->sent = (struct submission){ 0 };
     visit->seats.count = 0;
     visit->response->status = 403;
