@@ -13,6 +13,8 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#define KEPT_VARIABLE "LISTEN_KEPT_FD"
+
 enum {
     SYSTEMD_FIRST_DESCRIPTOR = 3
 };
@@ -87,11 +89,33 @@ static bool make_own(struct ctx *cx, struct listener *listener)
            fail(cx, E_UNAVAILABLE, "Cannot listen on %s (LISTEN): %s.", path, strerror(errno));
 }
 
+/* Its path is asked of the socket, since LISTEN may have changed. */
+static bool adopt_kept(struct arena *arena, struct listener *listener)
+{
+    const char *kept = getenv(KEPT_VARIABLE);
+    struct sockaddr_un address = { 0 };
+    socklen_t size = sizeof address;
+    int64_t descriptor;
+
+    if (!kept || !string_to_integer(kept, &descriptor) ||
+        getsockname((int)descriptor, (struct sockaddr *)&address, &size) != 0)
+        return false;
+    *listener = (struct listener){ (int)descriptor, arena_copy(arena, address.sun_path) };
+    return true;
+}
+
+void listener_keep(struct arena *arena, const struct listener *listener)
+{
+    fcntl(listener->descriptor, F_SETFD, 0);
+    if (listener->own_path)
+        setenv(KEPT_VARIABLE, arena_format(arena, "%d", listener->descriptor), true);
+}
+
 bool listener_open(struct ctx *cx, struct listener *listener)
 {
     if (string_equal(getenv("LISTEN_PID"), arena_format(cx->arena, "%ld", (long)getpid())))
         return adopt_from_systemd(cx, listener);
-    return make_own(cx, listener);
+    return adopt_kept(cx->arena, listener) || make_own(cx, listener);
 }
 
 bool listener_has_queue(const struct listener *listener)

@@ -12,8 +12,12 @@ struct listener {
 /* How mod_fcgid and spawn-fcgi hand a socket over. */
 bool listener_is_standard_input(void);
 
-/* Takes systemd's socket if it passed one, and otherwise makes the one that LISTEN names. */
+/* Takes the socket that was kept over a reload or that systemd passed, and otherwise makes the one
+ * that LISTEN names. */
 bool listener_open(struct ctx *cx, struct listener *listener);
+
+/* Lets listener_open find the socket again after this process has called exec. */
+void listener_keep(struct arena *arena, const struct listener *listener);
 
 /* Whether a connection waits that no worker has taken yet. */
 bool listener_has_queue(const struct listener *listener);

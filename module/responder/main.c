@@ -19,11 +19,13 @@ enum {
 };
 
 static const char help[] =
-    "Usage: slipway.fcgi [--help | --version]\n"
+    "Usage: slipway.fcgi [--check | --help | --version]\n"
     "\n"
     "Answers Slipway's requests for a web server. Started by hand or by systemd, it\n"
     "runs a pool of FastCGI workers in the foreground until SIGTERM. Started by\n"
     "mod_fcgid or spawn-fcgi it is one worker, and it also works as plain CGI.\n"
+    "SIGHUP reloads the pool without dropping a request. --check only reads the\n"
+    "settings, and says what is wrong with them.\n"
     "\n"
     "Settings are read from the file that SLIPWAY_CONFIG names, or else from\n" SYSCONFDIR
     "/slipway/slipway.conf.\n";
@@ -59,12 +61,15 @@ static int run(struct ctx *cx, struct config *config, char **arguments)
 {
     bool is_single_worker = listener_is_standard_input();
     bool is_cgi = !is_single_worker && (getenv("GATEWAY_INTERFACE") || getenv("REQUEST_METHOD"));
+    bool only_check = !is_cgi && string_equal(arguments[1], "--check");
 
     /* CGI turns a query into arguments, so there they are the visitor's. */
-    if (!is_cgi && arguments[1])
+    if (!is_cgi && !only_check && arguments[1])
         return answer_argument(arguments[1]);
     if (!config_load(cx, arguments[0], config))
         return is_cgi ? refuse_cgi(cx) : report(cx, EXIT_SETTINGS);
+    if (only_check)
+        return EXIT_SUCCESS;
     if (is_cgi) {
         worker_serve_cgi(cx);
         return EXIT_SUCCESS;
@@ -72,7 +77,7 @@ static int run(struct ctx *cx, struct config *config, char **arguments)
     /* Recycling is left to whoever started it: spawn-fcgi would start no other. */
     if (is_single_worker)
         return worker_serve_fastcgi(config, STDIN_FILENO, INT64_MAX);
-    return pool_run(cx) ? EXIT_SUCCESS : report(cx, EXIT_FAILURE);
+    return pool_run(cx, arguments[0]) ? EXIT_SUCCESS : report(cx, EXIT_FAILURE);
 }
 
 int main(int count, char **arguments)

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
@@ -35,6 +36,7 @@ struct pool {
     sigset_t signals; /* blocked, and taken one at a time */
     struct slot *slots;
     int64_t running;
+    bool has_children; /* workers from before a reload count too */
 };
 
 static _Noreturn void become_worker(const struct pool *pool, pid_t master)
@@ -68,47 +70,72 @@ static void fill_slots(struct pool *pool)
         }
         slot->worker = worker;
         pool->running++;
+        pool->has_children = true;
     }
 }
 
-static void reap_workers(struct pool *pool)
+static void note_end(struct pool *pool, pid_t worker, int status)
 {
+    if (WIFSIGNALED(status))
+        log_line("slipway.fcgi: worker %ld was ended by signal %d", (long)worker, WTERMSIG(status));
+    else if (WEXITSTATUS(status) != EXIT_SUCCESS)
+        log_line("slipway.fcgi: worker %ld ended with status %d", (long)worker,
+                 WEXITSTATUS(status));
     for (struct slot *slot = pool->slots; slot < pool->slots + pool->config->workers; slot++) {
-        int status;
-
-        if (slot->worker == 0 || waitpid(slot->worker, &status, WNOHANG) <= 0)
+        if (slot->worker != worker)
             continue;
-        if (WIFSIGNALED(status))
-            log_line("slipway.fcgi: worker %ld was ended by signal %d", (long)slot->worker,
-                     WTERMSIG(status));
-        else if (WEXITSTATUS(status) != EXIT_SUCCESS)
-            log_line("slipway.fcgi: worker %ld ended with status %d", (long)slot->worker,
-                     WEXITSTATUS(status));
-        else
+        if (status == 0)
             slot->not_before = 0;
         slot->worker = 0;
         pool->running--;
     }
 }
 
-/* Waits for a signal, or only `briefly`. True if it was one that asks the pool to stop. */
-static bool await_signal(struct pool *pool, bool briefly)
+/* Waits for a signal, or only `briefly`, and returns it. */
+static int await_signal(struct pool *pool, bool briefly)
 {
     int received =
         briefly ? sigtimedwait(&pool->signals, NULL, &(struct timespec){ 0, POLL_INTERVAL_NS })
                 : sigwaitinfo(&pool->signals, NULL);
+    pid_t ended;
+    int status;
 
-    reap_workers(pool);
-    return received == SIGTERM || received == SIGINT;
+    while ((ended = waitpid(-1, &status, WNOHANG)) > 0)
+        note_end(pool, ended, status);
+    pool->has_children = ended == 0;
+    return received;
 }
 
-static void end_workers(struct pool *pool, int signal_number, int64_t deadline)
+static void signal_workers(const struct pool *pool, int signal_number)
 {
     for (int64_t i = 0; i < pool->config->workers; i++)
         if (pool->slots[i].worker != 0)
             kill(pool->slots[i].worker, signal_number);
-    while (pool->running > 0 && clock_elapsed_us() < deadline)
-        await_signal(pool, true);
+}
+
+/* Asked of the program that is about to run, which may be a newer one. */
+static bool passes_check(char *program)
+{
+    char option[] = "--check";
+    pid_t checker;
+    int status;
+
+    return posix_spawnp(&checker, program, NULL, NULL, (char *[]){ program, option, NULL },
+                        environ) == 0 &&
+           waitpid(checker, &status, 0) == checker && status == 0;
+}
+
+/* The socket stays open throughout, so new connections wait in its queue. The old workers finish
+ * their requests as children of the new master, which has the same process id. */
+static void reload(struct arena *arena, const struct pool *pool, char *program)
+{
+    if (passes_check(program)) {
+        signal_workers(pool, SIGTERM);
+        listener_keep(arena, &pool->listener);
+        execvp(program, (char *[]){ program, NULL });
+    }
+    log_line("slipway.fcgi: not reloaded, because %s did not start. The pool goes on as it was.",
+             program);
 }
 
 static void stop(struct pool *pool)
@@ -123,32 +150,42 @@ static void stop(struct pool *pool)
             await_signal(pool, true);
         }
     }
-    end_workers(pool, SIGTERM, deadline);
-    end_workers(pool, SIGKILL, INT64_MAX);
+    signal_workers(pool, SIGTERM);
+    while (pool->has_children && clock_elapsed_us() < deadline)
+        await_signal(pool, true);
+    signal_workers(pool, SIGKILL);
+    while (pool->running > 0)
+        await_signal(pool, true);
     close(pool->listener.descriptor);
 }
 
-bool pool_run(struct ctx *cx)
+bool pool_run(struct ctx *cx, char *program)
 {
     struct pool pool = {
         .config = cx->config,
         .slots = arena_alloc(cx->arena, (size_t)cx->config->workers, sizeof(struct slot)),
     };
+    int received = 0;
 
     (void)signal(SIGCHLD, SIG_DFL); /* if it was inherited as ignored, none would come */
     sigemptyset(&pool.signals);
     sigaddset(&pool.signals, SIGTERM);
     sigaddset(&pool.signals, SIGINT);
+    sigaddset(&pool.signals, SIGHUP);
     sigaddset(&pool.signals, SIGCHLD);
     sigprocmask(SIG_BLOCK, &pool.signals, NULL);
+    (void)raise(SIGCHLD); /* for workers that ended during a reload */
     if (!listener_open(cx, &pool.listener))
         return false;
     log_line("slipway.fcgi: version " PACKAGE_VERSION ", %lld workers on %s",
              (long long)cx->config->workers,
              pool.listener.own_path ? pool.listener.own_path : "systemd's socket");
-    do
+    while (received != SIGTERM && received != SIGINT) {
+        if (received == SIGHUP)
+            reload(cx->arena, &pool, program);
         fill_slots(&pool);
-    while (!await_signal(&pool, pool.running < cx->config->workers));
+        received = await_signal(&pool, pool.running < cx->config->workers);
+    }
     stop(&pool);
     log_line("slipway.fcgi: stopped");
     return true;

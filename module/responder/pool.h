@@ -5,7 +5,8 @@
 #include "base/context.h"
 
 /* Keeps WORKERS workers running until SIGTERM or SIGINT, and returns once the requests in flight
- * are answered. It never touches the database. False if there is no socket to listen on. */
-bool pool_run(struct ctx *cx);
+ * are answered. On SIGHUP it becomes `program` afresh. It never touches the database. False if
+ * there is no socket to listen on. */
+bool pool_run(struct ctx *cx, char *program);
 
 #endif

@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -51,6 +52,7 @@ static void handle_signals(int listener)
     useless_descriptor = open("/", O_RDONLY | O_CLOEXEC);
     sigaction(SIGTERM, &action, NULL);
     sigaction(SIGINT, &action, NULL);
+    sigaction(SIGHUP, &action, NULL);
     sigaction(SIGUSR1, &action, NULL);
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -102,29 +104,40 @@ static void fastcgi_finish(void *stream, bool body_was_read)
     FCGX_Finish_r(request);
     /* Even when asked to keep it: a worker that waits on an idle connection serves nobody. */
     FCGX_Free(request, true);
-    FCGX_Attach(request);
+}
+
+/* libfcgi's own accept hangs up on a new connection if a signal comes before its first byte. So it
+ * has no socket to listen on, and is handed each connection as one that it had kept. */
+static bool read_request(FCGX_Request *request, int connection)
+{
+    FCGX_InitRequest(request, -1, 0);
+    request->ipcFd = connection;
+    request->keepConnection = true;
+    return FCGX_Accept_r(request) == 0;
 }
 
 int worker_serve_fastcgi(const struct config *config, int listener, int64_t most_requests)
 {
     struct arena *arena = arena_open();
     struct db *db = db_open(config);
-    FCGX_Request request;
     int problem = FCGX_Init();
 
-    FCGX_InitRequest(&request, listener, 0);
     handle_signals(listener);
     fix_heap_thresholds();
-    for (int64_t served = 0; problem == 0 && !stopping && served < most_requests; served++) {
+    for (int64_t served = 0; problem == 0 && !stopping && served < most_requests;) {
         struct ctx cx = { .arena = arena, .db = db, .config = config };
-        struct transport transport = { NULL, &request, fastcgi_read, fastcgi_write,
-                                       fastcgi_finish };
+        int connection = accept(listener, NULL, NULL);
+        FCGX_Request request;
 
-        problem = FCGX_Accept_r(&request);
-        if (problem != 0)
-            break;
-        transport.variables = request.envp;
-        release_memory(arena, db, serve_request(&cx, &transport));
+        if (connection < 0) {
+            problem = errno == EINTR || errno == ECONNABORTED ? 0 : errno;
+        } else if (read_request(&request, connection)) {
+            struct transport transport = { request.envp, &request, fastcgi_read, fastcgi_write,
+                                           fastcgi_finish };
+
+            release_memory(arena, db, serve_request(&cx, &transport));
+            served++;
+        }
     }
     db_close(db);
     arena_close(arena);

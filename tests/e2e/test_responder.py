@@ -89,6 +89,64 @@ def test_sigterm_lets_requests_in_flight_and_in_the_queue_finish(new_slipway, se
     slipway.pool.wait()
 
 
+def test_a_worker_that_is_stopped_before_a_connections_first_byte_answers_it(new_slipway):
+    slipway = new_slipway(start=False, WORKERS=1)
+    slipway.install()
+    slipway.pool.start()
+    (worker,) = workers_of(slipway)
+    process = Path(f"/proc/{worker}")
+    FastCgiRequest(slipway.socket, "GET", "/healthz").finish().expect(200)
+    idle = len(list((process / "fd").iterdir()))
+
+    def stop_the_worker():
+        eventually(lambda: len(list((process / "fd").iterdir())) > idle)
+        os.kill(worker, signal.SIGTERM)
+        eventually(lambda: re.search(r"ShdPnd:\t0+\n", (process / "status").read_text()))
+
+    request = FastCgiRequest(slipway.socket, "GET", "/healthz", on_connect=stop_the_worker)
+    request.finish().expect(200)
+
+
+def reload(slipway):
+    starts = slipway.log().count(" workers on ")
+    os.kill(slipway.pool.pid, signal.SIGHUP)
+    eventually(lambda: slipway.log().count(" workers on ") > starts)
+
+
+def test_a_reload_takes_up_new_settings_and_drops_no_request(new_slipway):
+    slipway = new_slipway(WORKERS=2)
+    agent = slipway.new_workspace().agent
+    request, rest = start_filing(slipway, agent)
+    slipway.settings["WORKERS"] = 3
+    slipway.configure()
+
+    def ask():
+        return {agent.request("GET", "/v1/me").status for _ in range(150)}
+
+    *statuses, _ = in_parallel(ask, ask, lambda: [reload(slipway) for _ in range(5)])
+    assert statuses == [{200}, {200}]
+    eventually(lambda: len(slipway.pool.children()) == 3 + 1)
+
+    os.kill(slipway.pool.pid, signal.SIGTERM)
+    eventually(lambda: len(slipway.pool.children()) == 1)
+    request.send(rest)
+    assert request.finish().expect()["title"] == "In flight"
+    slipway.pool.wait()
+    assert not slipway.socket.exists()
+    assert "ended" not in slipway.log()
+
+
+def test_a_reload_with_wrong_settings_keeps_the_old_ones(new_slipway):
+    slipway = new_slipway()
+    workers = workers_of(slipway)
+    slipway.config.write_text("WORKRS = 2\n")
+    os.kill(slipway.pool.pid, signal.SIGHUP)
+    eventually(lambda: "not reloaded" in slipway.log())
+    assert "line 1: there is no setting WORKRS" in slipway.log()
+    assert slipway.pool.children() == workers
+    slipway.anonymous.get("/healthz")
+
+
 def test_workers_die_with_the_master_and_the_next_pool_takes_the_socket(new_slipway):
     slipway = new_slipway()
     workers = workers_of(slipway)
@@ -149,6 +207,9 @@ def test_the_pool_takes_its_socket_from_systemd(slipway, home):
     pool.start()
     FastCgiRequest(path, "GET", "/healthz").finish().expect(200)
     assert len(pool.children()) >= 1
+    os.kill(pool.pid, signal.SIGHUP)
+    eventually(lambda: pool.log.read_text().count("workers on systemd's socket") == 2)
+    FastCgiRequest(path, "GET", "/healthz").finish().expect(200)
     os.kill(pool.pid, signal.SIGTERM)
     pool.wait()
     assert path.exists()

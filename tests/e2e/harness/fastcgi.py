@@ -19,10 +19,12 @@ def parse_cgi(output):
 class FastCgiRequest:
     """Connects and sends the variables. `send` adds to the body, and `finish` ends it."""
 
-    def __init__(self, path, method, uri, keep_connection=False, **variables):
+    def __init__(self, path, method, uri, keep_connection=False, on_connect=None, **variables):
         self._socket = socket.socket(socket.AF_UNIX)
         self._socket.settimeout(30)
         self._socket.connect(str(path))
+        if on_connect:
+            on_connect()
         self._record(BEGIN_REQUEST, struct.pack(">HB5x", 1, keep_connection))
         for name, value in {"REQUEST_METHOD": method, "REQUEST_URI": uri, **variables}.items():
             lengths = struct.pack(">II", len(name) | 1 << 31, len(str(value)) | 1 << 31)
