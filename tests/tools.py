@@ -1,4 +1,5 @@
-"""Programs that Debian lacks, from conda-forge and npm. Each set is installed once per user."""
+"""What is not installed on this machine: programs from conda-forge and npm, and Debian systems.
+Each set is installed once per user."""
 
 import fcntl
 import os
@@ -23,13 +24,22 @@ def in_ci() -> bool:
 def conda(*specs: str) -> Path:
     """The prefix that holds these packages, such as "mysql=5.7". Programs are in its bin/."""
     options = ["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]
-    return _install("micromamba", specs, lambda prefix: [*options, "--prefix", prefix])
+    return _install("micromamba", specs, lambda prefix: [*options, "--prefix", prefix, *specs])
 
 
 def npm(*specs: str) -> Path:
     """The folder whose node_modules/ holds these packages, such as "axe-core@4"."""
     options = ["install", "--no-audit", "--no-fund", "--ignore-scripts"]
-    return _install("npm", specs, lambda prefix: [*options, "--prefix", prefix])
+    return _install("npm", specs, lambda prefix: [*options, "--prefix", prefix, *specs])
+
+
+def debian(release: str, *packages: str) -> Path:
+    """The root folder of a bare Debian with these packages. Copy it before changing it."""
+    if os.geteuid() != 0:
+        raise Unavailable(f"a Debian {release} to chroot into needs root")
+    extra = [f"--include={','.join(packages)}"] if packages else []
+    options = ["--variant=minbase", *extra, release]
+    return _install("debootstrap", [release, *packages], lambda prefix: [*options, prefix])
 
 
 def npm_archive(spec: str) -> Path:
@@ -37,7 +47,7 @@ def npm_archive(spec: str) -> Path:
 
     def options(prefix: str) -> list[str]:
         Path(prefix).mkdir()
-        return ["pack", "--silent", "--ignore-scripts", "--pack-destination", prefix]
+        return ["pack", "--silent", "--ignore-scripts", "--pack-destination", prefix, spec]
 
     return next(_install("npm", [spec], options).glob("*.tgz"))
 
@@ -55,7 +65,7 @@ def _install(installer: str, specs: Sequence[str], options: Callable[[str], list
             raise Unavailable(f"{' '.join(specs)} needs {installer}, which is not installed")
         shutil.rmtree(prefix, ignore_errors=True)
         try:
-            run([installer, *options(str(prefix)), *specs])
+            run([installer, *options(str(prefix))])
         except SandboxError as error:
             raise Unavailable(f"{' '.join(specs)} could not be installed: {error}") from None
         finished.touch()

@@ -13,6 +13,7 @@ from sandbox.home import Home, SandboxError, exit_on_signals, require_port
 from sandbox.slipway import Slipway
 from sandbox.wordpress import WordPress
 
+NAME = os.environ.get("SANDBOX_NAME", "dev run")
 # Far more often than production's minute, so that a newcomer sees results at once.
 TICK_SECONDS = 2
 OVERLAPPING_PASSES = 3
@@ -27,10 +28,10 @@ def port_number(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="dev run", description=__doc__, allow_abbrev=False)
+    parser = argparse.ArgumentParser(prog=NAME, description=__doc__, allow_abbrev=False)
     add = parser.add_argument
     add("--programs", type=Path, required=True, help=argparse.SUPPRESS)
-    add("--dir", type=Path, help="where data stays between runs (default: .sandbox)")
+    add("--dir", type=Path, help="where data stays between runs")
     add("--port", type=port_number, default=8080, metavar="N", help="default: 8080; 0: any")
     add("--empty", action="store_true", help="leave out the demo workspace")
     add("--no-tick", action="store_true", help="run no passes; run `slipway tick` yourself")
@@ -124,7 +125,7 @@ def main() -> None:
         with Home(arguments.dir) as home:
             supervise(start(home, arguments), ticking=not arguments.no_tick)
     except (SandboxError, OSError) as error:
-        sys.exit(f"dev run: {error}")
+        sys.exit(f"{NAME}: {error}")
 
 
 if __name__ == "__main__":

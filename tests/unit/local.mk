@@ -1,6 +1,7 @@
+EXTRA_DIST += tests/unit/unit.h tests/unit/samples.h tests/unit/cases
+
 if HAVE_CMOCKA
 UNIT_LIBS = $(LDADD) -lcmocka
-EXTRA_DIST += tests/unit/unit.h tests/unit/samples.h
 
 check_PROGRAMS += tests/unit/test_reading
 tests_unit_test_reading_LDADD = $(UNIT_LIBS)
@@ -22,7 +23,7 @@ tests_unit_test_sections_LDADD = $(UNIT_LIBS)
 
 check_PROGRAMS += tests/unit/test_notes
 tests_unit_test_notes_LDADD = $(UNIT_LIBS)
-EXTRA_DIST += tests/unit/cases/notes
+
 check_PROGRAMS += tests/unit/test_config
 tests_unit_test_config_LDADD = $(UNIT_LIBS)
 

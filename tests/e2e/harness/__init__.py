@@ -2,7 +2,7 @@
 
 from harness.clock import DAY, HOUR, MINUTE, Clock, parse_time
 from harness.installation import Actor, Installation, Person, Workspace
-from harness.needs import need_conda, need_npm
+from harness.needs import need_conda, need_debian, need_npm
 from harness.proxy import Call, Proxy
 from harness.visitor import Visitor
 from harness.waiting import eventually, in_parallel
@@ -25,6 +25,7 @@ __all__ = [
     "eventually",
     "in_parallel",
     "need_conda",
+    "need_debian",
     "need_npm",
     "parse_time",
 ]

@@ -17,6 +17,10 @@ def need_npm_archive(spec):
     return _need(tools.npm_archive, [spec])
 
 
+def need_debian(release, *packages):
+    return _need(tools.debian, (release, *packages))
+
+
 def _need(install, specs):
     try:
         return install(*specs)

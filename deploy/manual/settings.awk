@@ -1,0 +1,34 @@
+# Makes the commented settings file of the tables in docs/settings.md.
+
+function comment(text,    count, words, i, line) {
+    gsub(/\]\([^)]*\)|[`[]/, "", text)
+    count = split(text, words, " ")
+    line = "#"
+    for (i = 1; i <= count; i++) {
+        if (length(line " " words[i]) > 78) {
+            print line
+            line = "#"
+        }
+        line = line " " words[i]
+    }
+    print line
+}
+
+BEGIN {
+    comment("Slipway's settings, as NAME = value. Each is shown with its default: to change one, " \
+        "remove the # before it. Only PUBLIC_URL must be set. See slipway.conf(5).")
+}
+
+/^## / { heading = substr($0, 4) }
+
+/^\| `[A-Z_]+` \|/ {
+    split($0, cells, / *\| */)
+    if (heading != "")
+        printf "\n### %s\n", heading
+    heading = ""
+    print ""
+    comment(cells[4])
+    setting = "#" cells[2] " =" (cells[3] == "" ? "" : " " cells[3])
+    gsub(/`/, "", setting)
+    print setting
+}

@@ -1,0 +1,61 @@
+"""What the tests of each way to install share."""
+
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from harness.installation import PASSWORD
+from harness.shipping import NEW, OLD
+from sandbox.client import Client
+from sandbox.slipway import environment_without_settings
+
+CHECKOUT = Path(__file__).resolve().parents[3]
+
+
+def build(script, folder, **variables):
+    """Runs a script that compiles, through ccache if it is there, and returns what it printed."""
+    faster = {"MAKEFLAGS": f"-j{os.cpu_count()}", "CCACHE_NOHASHDIR": "1"}
+    if shutil.which("ccache"):
+        faster["CC"] = "ccache gcc"
+    environment = {**environment_without_settings(), **faster, **variables}
+    return succeed(["sh", "-ec", script], cwd=folder, env=environment)
+
+
+def succeed(command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, f"{command}\n{done.stdout[-3000:]}\n{done.stderr[-3000:]}"
+    return done.stdout
+
+
+def blocks(page, heading, language="sh"):
+    """The code under a heading of the manual, up to the next heading, as one text."""
+    text = (CHECKOUT / "docs" / page).read_text()
+    section = re.split(r"\n##+ ", re.split(rf"\n##+ {re.escape(heading)}\n", text)[1])[0]
+    return "".join(re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL))
+
+
+def sign_in(url, email, password=PASSWORD):
+    session = Client(url).post("/v1/sign-in", {"email": email, "password": password})
+    return Client(url, f"Bearer {session['token']}")
+
+
+def ship_and_undo(owner, site, tick, **connection):
+    """Connects the site, and takes one change from filing to undo as an owner and a new agent."""
+    owner.post("/v1/connections", {**site.server.connection(), "site_url": site.url, **connection})
+    key = owner.post("/v1/keys", {"name": "installer", "scopes": ["write"]})["key"]
+    page = site.page(OLD)
+    fix = {"kind": "page_fix", "title": "Opening hours", "target": {"url": page.url}}
+    change = Client(owner.url, f"Bearer {key}").post(
+        "/v1/changes", {**fix, "before": OLD, "draft": NEW, "format": "html"}
+    )
+    address = f"/v1/changes/{change['id']}"
+    for action, lifecycle, text in (
+        ({"action": "approve", "version": 1}, "live", NEW),
+        ({"action": "undo"}, "reverted", OLD),
+    ):
+        owner.post(f"{address}/actions", action)
+        tick()
+        assert (owner.get(address)["lifecycle"], page.stored()) == (lifecycle, text)
+    return address
