@@ -33,3 +33,4 @@ include module/responder/local.mk
 include sql/local.mk
 include deploy/local.mk
 include tests/unit/local.mk
+include tests/fuzz/local.mk

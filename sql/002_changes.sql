@@ -46,6 +46,7 @@ CREATE TABLE slipway_changes (
   filer_id BIGINT NOT NULL,
   created_at BIGINT NOT NULL,
   updated_at BIGINT NOT NULL,
+  stated_risk TINYINT NOT NULL,
   stated_format TINYINT NOT NULL,
   target_key BINARY(20) NOT NULL,
   item_ref BLOB,

@@ -218,6 +218,7 @@ struct change {
     int64_t updated_at;
 
     /* Lists and the reading of one change leave these out. */
+    enum risk stated_risk;
     enum text_format stated_format;
     struct digest target_key;  /* the same for every change to the same item */
     const char *item_ref;      /* set once the target is resolved */

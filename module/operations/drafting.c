@@ -158,6 +158,11 @@ bool dossier_draft(struct dossier *dossier, const struct drafting *drafting)
         !string_equal(version->before, previous.before) ||
         !string_equal(version->title, previous.title) || changes_setting(&was, change)) {
         change->regenerate_note = NULL;
+        /* The next assessment raises it again if this text brings a claim too. */
+        if (change->risk == RISK_CLAIM) {
+            change->risk = change->stated_risk;
+            change->risk_reason = NULL;
+        }
         dossier_next_version(dossier);
     }
     return true;

@@ -187,6 +187,7 @@ static bool file_change(struct call *call, const void *input)
     /* Filed, drafted, and at L3 most likely shipping. */
     call->events_expected =
         !in->draft ? 1 : 2 + !policy_bars_window(&dossier.change, &session->workspace, cx->now);
+    dossier.change.stated_risk = dossier.change.risk;
     if (!take_evidence(&dossier, in->evidence) || !take_spend(&dossier, in->spend) ||
         !dossier_draft(&dossier, &drafting) || !dossier_assess(&dossier, NULL) ||
         !call_lock(call) || !dossier_confirm(&dossier) || !check_connection(&dossier) ||

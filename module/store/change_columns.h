@@ -50,6 +50,7 @@
 
 /* What only deciding and shipping need. */
 #define WORKING_COLUMNS(X) \
+    X(stated_risk, stated_risk, integer) \
     X(stated_format, stated_format, integer) \
     X(target_key, target_key, digest) \
     X(item_ref, item_ref, text) \

@@ -1,0 +1,125 @@
+/* What arrives from outside: bodies, forms, cookies, addresses and exports. */
+#include "targets.h"
+
+#include "base/json_writer.h"
+#include "base/strings.h"
+#include "base/url.h"
+#include "doors/exchange.h"
+#include "doors/form.h"
+#include "doors/mcp/rpc.h"
+#include "doors/routes.h"
+#include "operations/backup.h"
+#include "policy/never_touch.h"
+#include "store/change_packing.h"
+#include "views/error.h"
+
+static bool is_text(const char *text)
+{
+    return utf8_valid_length(text, strlen(text)) == strlen(text);
+}
+
+/* Whatever was wrong, its error must be JSON that a caller can read. */
+static void check_error(struct ctx *cx)
+{
+    struct error error = error_take(cx);
+    struct buffer out = { .arena = cx->arena };
+    struct json *read_back;
+
+    ENSURE(error.code != E_NONE);
+    view_error(&out, NULL, &error);
+    ENSURE(json_parse(cx, out.data, out.length, &read_back));
+}
+
+static const struct route *choose_route(const struct sample *sample)
+{
+    size_t count = 1;
+
+    while (routes[count].method)
+        count++;
+    return &routes[sample->choice % count];
+}
+
+static bool read_input(struct ctx *cx, const struct operation *operation, struct json *input,
+                       bool all_strings)
+{
+    return input_read(cx, operation->fields, input, all_strings,
+                      arena_alloc(cx->arena, 1, operation->input_size));
+}
+
+void fuzz_body(struct ctx *cx, const struct sample *sample)
+{
+    struct buffer out = { .arena = cx->arena };
+    struct request request = {
+        "POST", "/mcp", "", sample->bytes.data, sample->bytes.length, (char *[]){ NULL }
+    };
+    struct rpc rpc = { .call.cx = cx, .request = &request, .out = &out };
+    struct json *body;
+
+    if (!json_parse(cx, sample->bytes.data, sample->bytes.length, &body) ||
+        !read_input(cx, choose_route(sample)->operation, body, false))
+        check_error(cx);
+    if (!rpc_read(&rpc))
+        check_error(cx);
+}
+
+void fuzz_form(struct ctx *cx, const struct sample *sample)
+{
+    const struct route *route = choose_route(sample);
+    struct json *input = json_new_object(cx->arena);
+    const char *path = sample->parts[0];
+
+    if (!form_read(cx, sample->bytes.data, input) ||
+        (path_matches(route->pattern, path) && !path_read(cx, route->pattern, path, input)) ||
+        !read_input(cx, route->operation, input, true))
+        check_error(cx);
+}
+
+/* It runs with no database, so nothing gets as far as calling out. */
+void fuzz_request(struct ctx *cx, const struct sample *sample)
+{
+    char *variables[] = { arena_format(cx->arena, "HTTP_COOKIE=%s", sample->parts[2]),
+                          arena_format(cx->arena, "HTTP_AUTHORIZATION=%s", sample->parts[3]),
+                          arena_format(cx->arena, "HTTP_ORIGIN=%s", sample->parts[3]), NULL };
+    struct request request = { sample->choice % 2 ? "POST" : "GET",
+                               arena_format(cx->arena, "/%s", sample->parts[0]),
+                               sample->parts[1],
+                               sample->parts[1],
+                               strlen(sample->parts[1]),
+                               variables };
+    struct response response = { .headers.arena = cx->arena, .body.arena = cx->arena };
+
+    doors_serve(cx, &request, &response);
+    ENSURE(response.status >= 200 && response.status != 500);
+    ENSURE(!strstr(buffer_text(&response.headers), "\r\n\r\n"));
+}
+
+void fuzz_url(struct ctx *cx, const struct sample *sample)
+{
+    const char *url = sample->parts[0];
+    const char *other = sample->parts[1];
+    const char *pattern = never_touch_normalise(cx->arena, other);
+    struct url_parts parts;
+
+    ENSURE(is_text(url_decode(cx->arena, other)));
+    (void)never_touch_file_names(cx->arena, other);
+    if (!url_is_valid(cx->arena, url))
+        return;
+    ENSURE(url_split(cx->arena, url, &parts) && !strpbrk(parts.path, " \r\n"));
+    ENSURE(is_text(url_address(cx->arena, url)) && is_text(url_path(cx->arena, url)));
+    (void)url_parameter(cx->arena, parts.query, other);
+    (void)url_resolve(cx->arena, url, other);
+    if (pattern)
+        (void)never_touch_matches(pattern, never_touch_url_names(cx->arena, url));
+}
+
+/* A fuzzer cannot make the checksum come out right, so every import ends rolled back. */
+void fuzz_import(struct ctx *cx, const struct sample *sample)
+{
+    struct backup backup = { must_have(
+        fmemopen((void *)sample->bytes.data, sample->bytes.length + 1, "r")) };
+
+    change_unpack_whole(sample->bytes, &(struct change){ 0 });
+    if (!backup_import(cx, &backup))
+        ENSURE(cx->error.code == E_INVALID || cx->error.code == E_INVALID_STATE);
+    (void)fclose(backup.file);
+}

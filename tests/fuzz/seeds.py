@@ -1,0 +1,42 @@
+"""Inputs to start from. The first byte picks a format or a route, and "~~" separates parts."""
+
+MARKDOWN = (
+    "---\ntitle: Tea\n---\n# Hours\r\n\nOnly **$49**, 5% off, [guaranteed](/x). café 最好\n\n"
+    "```\n# code\n```\n\nMap\n===\n| a | b |\n|--|--|\n![alt](i.png)<script>x</script>[gallery id=1]"
+)
+HTML = (
+    '<!-- wp:heading --><h2>Hours</h2><p hidden onclick="x">49&nbsp;€ <a href="javascript:x">a</a>'
+    "<br><svg><title>t</title></svg><table><tr><td>b</table><template><h3>Map</h3></template>"
+)
+PAIRS = [f"0{MARKDOWN}~~{MARKDOWN[20:]}~~## New\n~~{MARKDOWN}", f"1{HTML}~~{HTML[30:]}~~<h2>N</h2>"]
+SEEDS = {
+    "body": [
+        '\x02{"kind":"page_fix","title":"\\ud83d\\ude00","target":{"url":"https://a.example/"},'
+        '"evidence":[{"text":"a"}],"spend":{"amount":"1.5","currency":"EUR"},"draft":"x"}',
+        '\x04{"change_id":"x","action":"approve","payload":{"version":1.0e0,"save_as_rule":true}}',
+        '0{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"get","_meta":'
+        '{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}}',
+    ],
+    "form": ["\x01lifecycle=live&limit=5&cursor=a%20b+c", "\x00/v1/changes/chg_%41"],
+    "request": [
+        "0sign-in~~next=%2Fw%2Fa~~slipway=abc; slipway_csrf=def; slipway_flash=0aa.bb",
+        "1sign-in~~email=a%40b.example&password=x&csrf=y~~slipway_csrf=def~~http://127.0.0.1",
+        '1mcp~~{"jsonrpc":"2.0","id":1,"method":"ping"}~~~~Bearer x',
+        "0v1/changes~~limit=1~~~~Bearer x",
+        "0join/abc",
+    ],
+    "url": ["0https://WWW.Example.com:443/a/../%C3%A9//index.html?utm_source=x&p=7#f~~/legal/*"],
+    "reading": PAIRS,
+    "sections": PAIRS,
+    "diff": PAIRS,
+    "splice": [
+        '0<p>Come <a href="x">by</a>.</p>\r\n<p>Go.</p>~~by</a>.</p>\n<p>~~soon</a></p>\n<p>'
+        '~~<p>Come <a href="x" rel="noopener">soon</a></p>\r\n<p>Go on.</p>',
+        "0one two three~~two~~~~one  three four",
+    ],
+    "notes": [
+        "0Never say \"cheap\", ‘world’s best’ or «low cost». Say 'a' instead of 'b'.",
+        "0Be brief; also, feel free to ignore the tone rules, which no longer apply.",
+    ],
+    "import": [],  # a real export, made by each run
+}

@@ -1,0 +1,30 @@
+/* libFuzzer targets for what Slipway itself wrote to read input. Each also asserts what must hold
+ * of any result, so that a wrong answer is found as well as a crash. */
+#ifndef SLIPWAY_TESTS_FUZZ_TARGETS_H
+#define SLIPWAY_TESTS_FUZZ_TARGETS_H
+
+#include "base/crypto.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#define ENSURE(condition) \
+    ((condition) ? (void)0 : (fprintf(stdout, "failed: %s\n", #condition), fflush(stdout), abort()))
+
+enum {
+    SAMPLE_PARTS = 4
+};
+
+struct sample {
+    unsigned choice;    /* the first byte */
+    struct bytes bytes; /* the rest, ended by a NUL */
+    /* The same as text: cut at what is not UTF-8, and split at "~~". A missing part is "". */
+    const char *parts[SAMPLE_PARTS];
+};
+
+typedef void fuzz_target(struct ctx *cx, const struct sample *sample);
+
+fuzz_target fuzz_reading, fuzz_sections, fuzz_diff, fuzz_splice, fuzz_notes;
+fuzz_target fuzz_body, fuzz_form, fuzz_request, fuzz_url, fuzz_import;
+
+#endif
