@@ -68,8 +68,8 @@ class Stage:
 
     def new_slipway(self, name: str, **more: object) -> Slipway:
         # Workers are never recycled, so that growth in their memory would show.
-        settings = {**more, "WORKERS": WORKERS, "WRITES_PER_MINUTE": WRITES_PER_MINUTE}
-        settings["WORKER_REQUESTS"] = 100_000_000
+        settings: dict[str, object] = {"WORKERS": WORKERS, "WORKER_REQUESTS": 100_000_000, **more}
+        settings["WRITES_PER_MINUTE"] = WRITES_PER_MINUTE
         return Slipway(self.home, self.database, self.programs, name=name, settings=settings)
 
     def owner_token(self, workspace: int) -> str:

@@ -46,7 +46,9 @@ def test_export_then_import_gives_back_every_row(slipway, agent, owner, wordpres
     shipped = agent.file(target={"url": page.url}, draft='Come 😀, "soon"\r\n\\.', format="html")
     owner.approve(shipped)
     agent.file(kind="article", before=None, draft="é" * 500_000)
-    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Plain.", "avoid": ["synergy"]}]})
+    owner.patch(
+        "/v1/brand-book", {"voice": [{"op": "add", "text": "Plain.", "avoid": ["synergy"]}]}
+    )
     slipway.tick()
     owner.patch("/v1/workspace", {"hold": True})
 

@@ -133,11 +133,13 @@ def test_a_draft_that_brings_a_claim_is_raised_to_claim(workspace, agent):
     assert agent.file(kind="article", before=None, title="50% off")["class"] == "claim"
 
 
-def test_class_is_worked_out_on_each_revision_and_never_lowered(workspace, agent):
+def test_class_is_worked_out_on_each_revision_and_never_below_the_stated_one(workspace, agent):
     workspace.set_level("L3")
     raised = revise(agent, agent.file(), draft="Come for $5.")
     assert (raised["class"], raised["waiting_for"], raised["ships_at"]) == ("claim", "yes", None)
-    assert revise(agent, raised, draft="Come.")["class"] == "claim"
+    plain = revise(agent, raised, draft="Come.")
+    assert (plain["class"], plain["class_reason"], plain["waiting_for"]) == ("safe", None, "window")
+    assert revise(agent, agent.file(class_="claim"), draft="Come.")["class"] == "claim"
     never = agent.file(class_="never", draft="Come for $5.")
     assert (never["class"], never["class_reason"], never["needs_person"]) == ("never", None, True)
 

@@ -2,8 +2,12 @@
 
 import pytest
 
-BEFORE = "Welcome.\n\n## Hours\n\nCome by.\n\n## Parking\n\nBehind the shop.\n\n## Team\n\nTwo of us.\n"
-DRAFT = "Welcome.\n\n## Hours\n\nCome by on weekdays.\n\n## Team\n\nThree of us.\n\n## Map\n\nHere.\n"
+BEFORE = (
+    "Welcome.\n\n## Hours\n\nCome by.\n\n## Parking\n\nBehind the shop.\n\n## Team\n\nTwo of us.\n"
+)
+DRAFT = (
+    "Welcome.\n\n## Hours\n\nCome by on weekdays.\n\n## Team\n\nThree of us.\n\n## Map\n\nHere.\n"
+)
 
 
 @pytest.fixture

@@ -31,16 +31,16 @@ def make_export(home: Home, database: Database, programs: Path) -> str:
     return "\n".join(line for line, after in pairs if '"table"' not in line or after[0] == "[")
 
 
-def fuzz(build: Path, slipway: Slipway, seconds: int, target: str) -> bool:
+def fuzz(build: Path, slipway: Slipway, seconds: int, seed: int, target: str) -> bool:
     corpus = build / "corpus" / target
     corpus.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(SEEDS[target]):
-        (corpus / f"seed-{number}").write_text(seed)
+    for number, text in enumerate(SEEDS[target]):
+        (corpus / f"seed-{number}").write_text(text)
     environment = {**slipway.environment, "FUZZ_TARGET": target}
     if target != "import":
         environment["SLIPWAY_DATABASE_SOCKET"] = str(slipway.home.path / "no-database")
     command = [build / "tests/fuzz/fuzz", *LIMITS, f"-max_total_time={seconds}"]
-    command += [f"-artifact_prefix={build}/{target}-", corpus]
+    command += [f"-seed={seed}", f"-artifact_prefix={build}/{target}-", corpus]
     done = subprocess.run(
         list(map(str, command)), env=environment, capture_output=True, errors="replace", check=False
     )
@@ -56,6 +56,7 @@ def main() -> None:
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     parser.add_argument("--seconds", type=int, default=600, help="for each target")
+    parser.add_argument("--seed", type=int, default=0, help="0 takes a fresh one")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("targets", nargs="*", help=f"some of: {' '.join(SEEDS)}")
     arguments = parser.parse_args()
@@ -70,7 +71,7 @@ def main() -> None:
         slipway.add_workspace("resident")
         slipway.add_key("resident", "writer", "write")
         SEEDS["import"].append("0" + make_export(home, database, arguments.programs))
-        run = partial(fuzz, arguments.build, slipway, arguments.seconds)
+        run = partial(fuzz, arguments.build, slipway, arguments.seconds, arguments.seed)
         with ThreadPoolExecutor(arguments.jobs) as threads:
             sys.exit(not all(list(threads.map(run, arguments.targets or SEEDS))))
 

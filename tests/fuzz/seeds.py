@@ -2,14 +2,15 @@
 
 MARKDOWN = (
     "---\ntitle: Tea\n---\n# Hours\r\n\nOnly **$49**, 5% off, [guaranteed](/x). café 最好\n\n"
-    "```\n# code\n```\n\nMap\n===\n| a | b |\n|--|--|\n![alt](i.png)<script>x</script>[gallery id=1]"
+    "```\n# code\n```\n\nMap\n===\n| a | b |\n|--|--|\n"
+    "![alt](i.png)<script>x</script>[gallery id=1]"
 )
 HTML = (
     '<!-- wp:heading --><h2>Hours</h2><p hidden onclick="x">49&nbsp;€ <a href="javascript:x">a</a>'
     "<br><svg><title>t</title></svg><table><tr><td>b</table><template><h3>Map</h3></template>"
 )
 PAIRS = [f"0{MARKDOWN}~~{MARKDOWN[20:]}~~## New\n~~{MARKDOWN}", f"1{HTML}~~{HTML[30:]}~~<h2>N</h2>"]
-SEEDS = {
+SEEDS: dict[str, list[str]] = {
     "body": [
         '\x02{"kind":"page_fix","title":"\\ud83d\\ude00","target":{"url":"https://a.example/"},'
         '"evidence":[{"text":"a"}],"spend":{"amount":"1.5","currency":"EUR"},"draft":"x"}',
