@@ -370,3 +370,12 @@ def test_a_copy_at_another_address_takes_no_access_token_but_refreshes(
     assistant.slipway = copy
     assert not assistant.is_let_in(tokens)
     assert assistant.is_let_in(assistant.refresh(tokens).expect(200))
+
+
+def test_an_owner_disconnects_an_assistant_in_settings(assistant, visitor, workspace):
+    tokens = assistant.connect()
+    listed = visitor.open(f"/w/{workspace.slug}/settings/keys")
+    assert "Connected from assistant.example" in listed.text
+    listed.follow("Helper").press("Yes, revoke")
+    assert not assistant.is_let_in(tokens)
+    assert refusal(assistant.refresh(tokens)) == (400, "invalid_grant")

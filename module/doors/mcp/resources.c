@@ -2,11 +2,13 @@
 
 #include "base/json_writer.h"
 #include "base/strings.h"
+#include "delivery/pull_reading.h"
 #include "doors/form.h"
 #include "operations/brand_book.h"
 #include "operations/changes.h"
 #include "operations/playbooks.h"
 #include "operations/sections.h"
+#include "operations/set_decisions.h"
 
 #include <strings.h>
 
@@ -27,6 +29,8 @@ static const struct resource {
     { "change/{change_id}/diff", "change_diff", &op_get_diff },
     { "change/{change_id}/versions", "change_versions", &op_list_versions },
     { "change/{change_id}/receipt", "change_receipt", &op_get_receipt },
+    { "change/{change_id}/paste-pack", "paste_pack", &op_get_paste_pack },
+    { "change/{change_id}/pull-request", "pull_request", &op_get_pull_request },
     { "learned_rule/{id}", "learned_rule", &op_get_lesson },
     { "playbook/{slug}", "playbook", &op_get_playbook },
     { "inbox", "inbox", &op_list_inbox },

@@ -169,9 +169,10 @@ const struct tool tools[] = {
       "connection_id find pages. Lists leave drafts out: `get` has them.",
       TOOL_READS_ONLY | TOOL_OPEN_WORLD, .fields = list_fields, .run = list },
     { "get", "Read by address",
-      "Read one thing in full: brand_book, change/{id} (also with /diff, /versions or /receipt), "
+      "Read one thing in full: brand_book, change/{id} (also with /diff, /versions, /receipt, "
+      "/paste-pack or /pull-request), "
       "learned_rule/{id} or playbook/{slug}. Read brand_book before you write anything.",
-      TOOL_READS_ONLY, .fields = get_fields, .run = get },
+      TOOL_READS_ONLY | TOOL_OPEN_WORLD, .fields = get_fields, .run = get },
     { "read_page", "Read a page",
       "Read a page as its site stores it now: each field's value and format, and a snapshot_id. Do "
       "this before a page_fix or rewrite, and copy `before` from the value exactly, markup and "
