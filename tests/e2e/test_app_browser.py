@@ -113,7 +113,7 @@ def test_a_hostile_draft_runs_nothing_and_leaves_our_buttons_alone(browser, owne
 
 
 def test_every_page_is_accessible_and_fits_a_phone(
-    browser, wordpress, workspace, owner, agent, tick, clock
+    browser, wordpress, new_repository, workspace, owner, agent, tick, clock
 ):
     faults = []
 
@@ -188,5 +188,9 @@ def test_every_page_is_accessible_and_fits_a_phone(
     browser.fill("What did you change?", "Nothing")
     browser.press("Review the change")
     audit("page-editor")
+    in_git = new_repository("github").fix(title="Name the day")
+    owner.approve(in_git)
+    tick()
+    audit("pull-request", f"{base}/changes/{in_git['id']}/pull-request")
     audit("not-found", "/nowhere")
     assert faults == []

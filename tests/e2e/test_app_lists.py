@@ -119,6 +119,16 @@ def test_a_person_picks_a_page_edits_it_and_ships_that(app, wordpress, tick):
     assert page.stored() == "<p>One.</p>\r\n<p>Three.</p>"
 
 
+def test_a_file_in_a_repository_is_picked_and_edited_too(app, new_repository, tick):
+    repository = new_repository("github")
+    found = app.open("/").follow("Edit a page yourself").press("Search", search="pricing")
+    editor = found.follow(titles(found)[0])
+    draft = editor.value("draft").replace("quote", "price")
+    editor.press("Review the change", draft=draft, title="Plainer").press("Approve")
+    tick()
+    assert repository.read("content/pricing/index.md", repository.branch()) == draft
+
+
 def test_an_edit_that_comes_back_never_writes_over_a_later_one(app, wordpress, tick):
     page = wordpress.page("<p>One.</p>")
     editor = app.open("/").follow("Edit a page yourself").follow("Contact")

@@ -292,3 +292,40 @@ def test_a_weekly_ship_shows_its_members_and_becomes_a_paste_pack(app, agent, cl
     assert pack.all("textarea") == ["Old.", "New0.", "Old.", "New2."]
     assert pack.press("Mark shipped").all(".member .badge") == ["Live", "To do"]
     assert [agent.read(each)["waiting_for"] for each in changes] == [None, "yes", "paste"]
+
+
+def test_a_pull_request_is_read_live_and_merged_as_it_was_shown(app, new_repository, tick):
+    repository = new_repository("gitea")
+    original = repository.read()
+    change = repository.fix()
+    show(app, change).press("Approve")
+    tick()
+    pull = show(app, change, "Review and merge")
+    assert pull.all(".diff ins") == ["+Come on Monday."]
+    pull.press("Merge")
+    tick()
+    assert "Come on Monday." in repository.read()
+
+    show(app, change, "Undo").press("Undo it")
+    tick()
+    revert = show(app, change, "Review and merge")
+    assert "Merging it finishes the undo." in revert.text
+    revert.press("Merge")
+    tick()
+    assert repository.read() == original
+    assert show(app, change).all("main .badge") == ["Undone"]
+
+
+def test_merge_is_refused_once_the_pull_request_has_other_commits(app, owner, new_repository, tick):
+    repository = new_repository("github")
+    change = repository.fix()
+    owner.approve(change)
+    tick()
+    pull = show(app, change, "Review and merge")
+    repository.replace("Ring the shop.", "<b>Ring me.</b>", branch=repository.branch())
+    show(app, change, "Review and merge")
+    stale = pull.press("Merge")
+    assert stale.status == 409
+    assert "+<b>Ring me.</b>" in stale.all(".diff ins")
+    tick()
+    assert owner.read(change)["waiting_for"] == "merge"

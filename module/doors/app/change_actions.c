@@ -87,6 +87,10 @@ static void draw_offers(const struct change_page *page, bool in_bar)
         button_link(visit, BUTTON_PRIMARY,
                     page->change->kind == KIND_BUNDLE ? "Open the paste pack" : "Put it live",
                     page_link(page, "/paste"));
+    if (in_bar && page_offers(page, ACTION_MERGE))
+        button_link(visit, BUTTON_PRIMARY, "Review and merge", page_link(page, "/pull-request"));
+    else if (!in_bar && page->change->pull_url && !page_offers(page, ACTION_MERGE))
+        button_link(visit, BUTTON_QUIET, "See the pull request", page_link(page, "/pull-request"));
     for (const struct offer *offer = offers; offer < offers + COUNT_OF(offers); offer++)
         if (offer->is_in_bar == in_bar && is_offered(page, offer->action))
             draw_offer(page, offer);
@@ -272,6 +276,7 @@ static const char *outcome(enum action action)
         [ACTION_REGENERATE_SECTIONS] = "The undecided sections are back with the assistant.",
         [ACTION_RETRY] = "It will be tried again.",
         [ACTION_MARK_SHIPPED] = "Marked as shipped.",
+        [ACTION_MERGE] = "Asked for it to be merged.",
         [ACTION_WITHDRAW] = "Withdrawn.",
         [ACTION_DISMISS] = "Dismissed from the Inbox.",
         [ACTION_REOPEN] = "Reopened.",

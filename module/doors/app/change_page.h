@@ -23,6 +23,7 @@ bool change_submit(struct visit *visit);
 bool change_step_show(struct visit *visit);
 bool section_edit_show(struct visit *visit);
 bool versions_show(struct visit *visit);
+bool pull_request_show(struct visit *visit);
 bool paste_pack_show(struct visit *visit);
 
 /* Reads the change that the address names. */

@@ -12,6 +12,7 @@ libslipway_a_SOURCES += module/doors/app/widgets.c module/doors/app/widgets.h
 libslipway_a_SOURCES += module/doors/app/all_changes.c module/doors/app/all_changes.h
 libslipway_a_SOURCES += module/doors/app/change_actions.c module/doors/app/change_history.c
 libslipway_a_SOURCES += module/doors/app/change_page.c module/doors/app/change_page.h
+libslipway_a_SOURCES += module/doors/app/change_pull.c
 libslipway_a_SOURCES += module/doors/app/change_sections.c module/doors/app/weekly_ship.c
 libslipway_a_SOURCES += module/doors/app/comparison.c module/doors/app/comparison.h
 libslipway_a_SOURCES += module/doors/app/inbox.c module/doors/app/inbox.h

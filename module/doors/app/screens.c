@@ -25,6 +25,7 @@ static const struct screen screens[] = {
     { "/changes/{change_id}", RIGHT_READ, TAB_CHANGES, change_find, NULL },
     { CHANGE, RIGHT_READ, TAB_CHANGES, change_show, change_submit },
     { CHANGE "/versions", RIGHT_READ, TAB_CHANGES, versions_show, NULL },
+    { CHANGE "/pull-request", RIGHT_READ, TAB_CHANGES, pull_request_show, change_submit },
     { CHANGE "/paste", RIGHT_READ, TAB_CHANGES, paste_pack_show, change_submit },
     { CHANGE "/sections/{section}", RIGHT_READ, TAB_CHANGES, section_edit_show, change_submit },
     { CHANGE "/{step}", RIGHT_READ, TAB_CHANGES, change_step_show, change_submit },
