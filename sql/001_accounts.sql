@@ -20,8 +20,11 @@ CREATE TABLE slipway_workspaces (
   -- Who hears of its changes, as bits, and the first event not yet handed to its webhooks.
   listeners TINYINT NOT NULL DEFAULT 0,
   first_untaken BIGINT,
+  -- When the next daily digest is due; 0 while none is scheduled.
+  digest_at BIGINT NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL,
   UNIQUE KEY by_slug (slug),
+  KEY by_digest (digest_at),
   KEY by_untaken (first_untaken),
   KEY by_week (week_ends_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
@@ -57,6 +60,11 @@ CREATE TABLE slipway_actors (
   -- The minute in which a key's writes are being counted, and how many it has made in it.
   minute_began_at BIGINT NOT NULL DEFAULT 0,
   minute_writes INT NOT NULL DEFAULT 0,
+  -- The emails that a person switched off, as bits; their Slack account, and a code to link one.
+  muted TINYINT NOT NULL DEFAULT 0,
+  slack_user VARBINARY(64),
+  slack_code BINARY(20),
+  slack_code_until BIGINT,
   created_at BIGINT NOT NULL,
   UNIQUE KEY by_public_id (public_id),
   UNIQUE KEY by_person (person_id, workspace_id),

@@ -61,6 +61,7 @@ CREATE TABLE slipway_changes (
   live_at BIGINT,
   waiting_since BIGINT NOT NULL,
   former_set VARBINARY(32),
+  told TINYINT,
   history_length INT NOT NULL,
   -- The timeline as JSON while it is short, so that reading a change takes one statement.
   timeline BLOB,

@@ -10,6 +10,7 @@ from pathlib import Path
 from sandbox.database import Database
 from sandbox.demo import Demo, connect_wordpress, make_workspace
 from sandbox.home import Home, SandboxError, exit_on_signals, require_port
+from sandbox.mailbox import Mailbox
 from sandbox.slipway import Slipway
 from sandbox.wordpress import WordPress
 
@@ -44,13 +45,17 @@ def passed_settings() -> dict[str, str]:
     return {name: os.environ[name] for name in names if name not in NOT_SETTINGS}
 
 
-def write_env(slipway: Slipway, demo: Demo | None, wordpress: WordPress | None) -> None:
+def write_env(
+    slipway: Slipway, demo: Demo | None, wordpress: WordPress | None, mailbox: Mailbox | None
+) -> None:
     values = {"SLIPWAY_CONFIG": str(slipway.config), "SLIPWAY_URL": slipway.url}
     if demo:
         values.update(SLIPWAY_KEY=demo.key, SLIPWAY_EMAIL=demo.email)
         values.update(SLIPWAY_PASSWORD=demo.password)
     if wordpress:
         values.update(WORDPRESS_URL=wordpress.url)
+    if mailbox:
+        values.update(MAILBOX_URL=mailbox.url)
     lines = [f'export PATH={shlex.quote(str(slipway.companion.parent))}:"$PATH"']
     lines += [f"export {name}={shlex.quote(value)}" for name, value in values.items()]
     # The companion should see the settings that the pool sees, unless its shell has others.
@@ -61,11 +66,15 @@ def write_env(slipway: Slipway, demo: Demo | None, wordpress: WordPress | None) 
     unfinished.rename(slipway.home.folder / "env")
 
 
-def announce(slipway: Slipway, demo: Demo | None, wordpress: WordPress | None) -> None:
+def announce(
+    slipway: Slipway, demo: Demo | None, wordpress: WordPress | None, mailbox: Mailbox | None
+) -> None:
     facts = {"Address": slipway.url}
     if demo:
         facts["Sign in"] = f"{demo.email}, password {demo.password}"
         facts["Key"] = demo.key
+    if mailbox:
+        facts["Mail"] = mailbox.url
     if wordpress:
         password = wordpress.users["editor"]["password"]
         facts["WordPress"] = f"{wordpress.url} (/wp-admin/: editor, password {password})"
@@ -92,15 +101,19 @@ def start(home: Home, arguments: argparse.Namespace) -> Slipway:
     slipway = Slipway(
         home, database, arguments.programs, port=arguments.port, environment=passed_settings()
     )
+    mailbox = None if arguments.empty or "SLIPWAY_SMTP_URL" in os.environ else Mailbox(home)
+    if mailbox:
+        mailbox.process.start()
+        slipway.settings["SMTP_URL"] = mailbox.smtp_url
     slipway.install()
     demo = None if arguments.empty else make_workspace(slipway)
     # The env file is there by the time that the port answers.
     slipway.pool.start()
-    write_env(slipway, demo, wordpress)
+    write_env(slipway, demo, wordpress, mailbox)
     slipway.nginx.start()
     if demo and wordpress:
         connect_wordpress(demo, slipway, wordpress)
-    announce(slipway, demo, wordpress)
+    announce(slipway, demo, wordpress, mailbox)
     return slipway
 
 

@@ -65,6 +65,7 @@ static const struct setting settings[] = {
     { "JUDGE_KEY", AT(judge_key), SETTING_TEXT },
     { "SMTP_URL", AT(smtp_url), SETTING_TEXT },
     { "MAIL_FROM", AT(mail_from), SETTING_TEXT },
+    { "SMTP_TLS_CA", AT(smtp_tls_ca), SETTING_PATH },
 };
 
 /* A setting's text before it is checked. Messages name its source and never quote the text, which
@@ -310,6 +311,26 @@ static bool find_public_path(struct ctx *cx, struct config *config)
     return true;
 }
 
+static bool read_mail_settings(struct ctx *cx, struct config *config)
+{
+    struct url_parts ours;
+
+    if (!config->smtp_url)
+        return true;
+    if (!mail_server_parse(cx->arena, config->smtp_url, &config->mail_server))
+        return fail(cx, E_INVALID,
+                    "SMTP_URL must look like smtp://user:password@mail.example.com:587, or start "
+                    "with smtps:// for a port that is encrypted from the start.");
+    config->mail_server.is_operators = true;
+    config->mail_server.ca_file = config->smtp_tls_ca;
+    if (!config->mail_from && url_split(cx->arena, config->public_url, &ours))
+        config->mail_from = arena_format(cx->arena, "Slipway <slipway@%s>", ours.host);
+    return (config->mail_from &&
+            mailbox_parse(cx->arena, config->mail_from, &config->mail_sender)) ||
+           fail(cx, E_INVALID,
+                "MAIL_FROM must be one address, such as Slipway <slipway@example.com>.");
+}
+
 bool config_load(struct ctx *cx, const char *program, struct config *config)
 {
     struct value values[COUNT_OF(settings)] = { 0 };
@@ -330,7 +351,7 @@ bool config_load(struct ctx *cx, const char *program, struct config *config)
     if (string_equal(config->database_host, "localhost") &&
         config->database_port != MYSQL_USUAL_PORT)
         config->database_host = "127.0.0.1";
-    return find_public_path(cx, config);
+    return find_public_path(cx, config) && read_mail_settings(cx, config);
 }
 
 const char *config_link(struct ctx *cx, const char *path)

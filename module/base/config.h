@@ -3,6 +3,7 @@
 #define SLIPWAY_BASE_CONFIG_H
 
 #include "base/context.h"
+#include "base/mail.h"
 
 /* A text setting that is unset or empty is NULL. */
 struct config {
@@ -35,6 +36,10 @@ struct config {
     const char *judge_key;
     const char *smtp_url;
     const char *mail_from;
+    const char *smtp_tls_ca;
+    /* Those three, understood. Set only with smtp_url. */
+    struct mail_server mail_server;
+    struct mailbox mail_sender;
 };
 
 /* Reads the settings into cx->arena, which must outlive them. `program` is argv[0]. */

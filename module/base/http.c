@@ -2,18 +2,15 @@
 
 #include "base/buffer.h"
 #include "base/clock.h"
-#include "base/config.h"
-#include "base/guard.h"
+#include "base/dial.h"
 #include "base/strings.h"
 
-#include <curl/curl.h>
 #include <strings.h>
 #include <unistd.h>
 
 enum {
     MOST_REDIRECTS = 5,
     LARGEST_HEADERS = 256 * 1024,
-    CONNECT_TIMEOUT_MS = 10000,
 };
 
 /* One request to one URL. */
@@ -24,8 +21,7 @@ struct transfer {
     struct buffer headers;
     struct buffer body;
     bool oversized;
-    bool opened_socket;
-    const char *barred_because;
+    struct dial dial;
 };
 
 static CURL *client;
@@ -60,27 +56,6 @@ void http_close(void)
     if (client)
         curl_easy_cleanup(client);
     client = NULL;
-}
-
-/* The guard looks at the address that is about to be connected to, so that no spelling of a host
- * and no second answer from DNS gets past it. */
-static curl_socket_t open_socket(void *argument, curlsocktype purpose, struct curl_sockaddr *to)
-{
-    struct transfer *t = argument;
-    struct in6_addr address;
-    const char *objection;
-
-    (void)purpose;
-    if (!guard_address_of(&to->addr, &address))
-        return CURL_SOCKET_BAD;
-    objection = guard_objection(t->cx->arena, t->cx->config->allow_hosts, &t->url, &address,
-                                t->request->secret || t->request->holds_secret);
-    if (objection) {
-        t->barred_because = objection;
-        return CURL_SOCKET_BAD;
-    }
-    t->opened_socket = true;
-    return socket(to->family, to->socktype | SOCK_CLOEXEC, to->protocol);
 }
 
 static size_t keep(struct transfer *t, struct buffer *into, size_t largest, const char *bytes,
@@ -145,18 +120,12 @@ static void set_limits(CURL *curl, struct transfer *t, int64_t timeout_ms)
 #else
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS, (long)(CURLPROTO_HTTP | CURLPROTO_HTTPS));
 #endif
-#if CURL_AT_LEAST_VERSION(7, 87, 0)
-    curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or a slow DNS server outlasts the timeout */
-#endif
-    curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* or the guard would see only the proxy */
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
-    curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, t);
+    t->dial = (struct dial){ t->cx, &t->url, .has_secret = t->request->secret != NULL };
+    dial_prepare(curl, &t->dial, timeout_ms);
     curl_easy_setopt(curl, CURLOPT_HEADERFUNCTION, keep_header);
     curl_easy_setopt(curl, CURLOPT_HEADERDATA, t);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep_body);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, (long)(timeout_ms > 0 ? timeout_ms : 1));
-    curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT_MS, (long)CONNECT_TIMEOUT_MS);
     /* When a reused connection dies unanswered, libcurl sends the request again by itself. */
     curl_easy_setopt(curl, CURLOPT_FRESH_CONNECT, (long)!http_is_repeatable(t->request));
     /* Or a later request could send its secret over a connection that was not vetted for one. */
@@ -209,11 +178,10 @@ static enum http_result explain(CURL *curl, const struct transfer *t, CURLcode c
 {
     struct ctx *cx = t->cx;
     const char *origin = t->url.origin;
+    const char *objection = dial_objection(&t->dial, code);
 
-    if (code == CURLE_COULDNT_CONNECT && t->barred_because && !t->opened_socket)
-        return report(cx, HTTP_BARRED, origin,
-                      arena_format(cx->arena, "%s. %s", t->barred_because,
-                                   guard_remedy(cx->arena, cx->config->allow_hosts, &t->url)));
+    if (objection)
+        return report(cx, HTTP_BARRED, origin, objection);
     if (code == CURLE_PEER_FAILED_VERIFICATION && was_never_sent(curl, code))
         return report(cx, HTTP_UNREACHED, origin,
                       "has a certificate that has expired, is for another name, or is signed by "

@@ -14,3 +14,6 @@ libslipway_a_SOURCES += module/base/url.c module/base/url.h
 libslipway_a_SOURCES += module/base/guard.c module/base/guard.h
 libslipway_a_SOURCES += module/base/http.c module/base/http.h
 libslipway_a_SOURCES += module/base/html_writer.c module/base/html_writer.h
+libslipway_a_SOURCES += module/base/dial.c module/base/dial.h
+libslipway_a_SOURCES += module/base/mail.c module/base/mail.h
+libslipway_a_SOURCES += module/base/smtp.c module/base/smtp.h

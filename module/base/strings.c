@@ -29,6 +29,20 @@ char *string_trim(struct arena *arena, const char *text)
     return arena_copy_n(arena, text, length);
 }
 
+char *string_one_line(struct arena *arena, const char *text)
+{
+    char *line = arena_copy(arena, text);
+    char *end = line;
+
+    for (; *text; text++)
+        if ((unsigned char)*text > ' ' && *text != '\x7f')
+            *end++ = *text;
+        else if (end > line && end[-1] != ' ')
+            *end++ = ' ';
+    end[end > line && end[-1] == ' ' ? -1 : 0] = '\0';
+    return line;
+}
+
 char *string_lower(struct arena *arena, const char *text)
 {
     char *lower = arena_copy_n(arena, text, strlen(text));

@@ -12,6 +12,8 @@ bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *text, const char *prefix);
 /* Without white space at either end. */
 char *string_trim(struct arena *arena, const char *text);
+/* Trimmed, with one space for each run of white space and control characters. */
+char *string_one_line(struct arena *arena, const char *text);
 /* With ASCII letters in lower case. */
 char *string_lower(struct arena *arena, const char *text);
 /* The position of `text` among NULL-ended `names`, whatever its letter case; -1 if absent. */

@@ -25,3 +25,6 @@ libslipway_a_SOURCES += module/delivery/pull_undo.c
 libslipway_a_SOURCES += module/delivery/pull_work.c module/delivery/pull_work.h
 libslipway_a_SOURCES += module/delivery/ship_file.c module/delivery/ship_file.h
 libslipway_a_SOURCES += module/delivery/watch.c module/delivery/watch.h
+libslipway_a_SOURCES += module/delivery/mail.c module/delivery/mail.h
+libslipway_a_SOURCES += module/delivery/slack_messages.c module/delivery/slack_messages.h
+libslipway_a_SOURCES += module/delivery/slack_setup.c module/delivery/slack_setup.h

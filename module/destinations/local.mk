@@ -16,3 +16,4 @@ libslipway_a_SOURCES += module/destinations/git_files.c
 libslipway_a_SOURCES += module/destinations/git_pulls.c
 libslipway_a_SOURCES += module/destinations/gitea.c
 libslipway_a_SOURCES += module/destinations/github.c
+libslipway_a_SOURCES += module/destinations/slack.c module/destinations/slack.h

@@ -144,12 +144,19 @@ const struct shape shapes[] = {
     { "Role", "What a person may do in a workspace.", .choices = role_names },
     { "Person", "A member of the workspace.", "id email role:Role status created_at:time" },
     { "InvitedPerson", "A new member, and the single-use link by which they join.",
-      "+Person link link_expires_at:time" },
+      "+Person link link_expires_at:time emailed:bool" },
     { "RemovedPerson", "A former member, and the keys that they made, which still work.",
       "+Person keys:Key[]" },
     { "Membership", "One of a person's workspaces.", "slug name role:Role" },
     { "SignedInPerson", "The person who is calling.",
       "type:ActorType name +Person workspaces:Membership[] workspace:WorkspaceName" },
+    { "Slack", "The workspace's Slack channel. `last_error` is set while posting there fails.",
+      "connected:bool team:text|null channel:text|null api_url:text|null last_error:text|null "
+      "created_at:time|null" },
+    { "SlackCommand", "What to type in Slack to link your account.", "command expires_at:time" },
+    { "Notifications", "How one person hears from one workspace, and what is set up there.",
+      "email_alerts:bool email_digest:bool email_available:bool slack_available:bool "
+      "slack_user:text|null" },
     { "Webhook", "An endpoint for events. `secret` is there only when Slipway has just made it.",
       "id url events:text[] enabled:bool disabled_because:text|null failing_since:time|null "
       "created_at:time secret?" },

@@ -5,6 +5,7 @@
 #include "doors/mcp/mcp.h"
 #include "doors/oauth/oauth.h"
 #include "doors/rest/rest.h"
+#include "doors/slack/slack.h"
 
 const char *request_variable(const struct request *request, const char *name)
 {
@@ -31,12 +32,18 @@ void doors_refuse(struct ctx *cx, struct response *response)
     rest_refuse(cx, response);
 }
 
+static bool serve_program(struct ctx *cx, const struct request *request, struct response *response)
+{
+    if (slack_has(request->path))
+        return slack_serve(cx, request, response);
+    return mcp_serve(cx, request, response) || oauth_serve(cx, request, response) ||
+           rest_serve(cx, request, response);
+}
+
 void doors_serve(struct ctx *cx, const struct request *request, struct response *response)
 {
     if (app_has(request->path))
         app_serve(cx, request, response);
-    else if (!clock_read(cx) ||
-             !(mcp_serve(cx, request, response) || oauth_serve(cx, request, response) ||
-               rest_serve(cx, request, response)))
+    else if (!clock_read(cx) || !serve_program(cx, request, response))
         rest_refuse(cx, response);
 }

@@ -12,3 +12,5 @@ libslipway_a_SOURCES += module/doors/routes.c module/doors/routes.h
 libslipway_a_SOURCES += module/doors/answers.c module/doors/answer_schema.c module/doors/answers.h
 libslipway_a_SOURCES += module/doors/openapi.c module/doors/openapi.h
 libslipway_a_SOURCES += module/doors/schema.c module/doors/schema.h
+libslipway_a_SOURCES += module/doors/slack/slack.c module/doors/slack/slack.h
+libslipway_a_SOURCES += module/doors/app/emailed.c module/doors/app/emailed.h

@@ -3,6 +3,7 @@
 #include "delivery/connections.h"
 #include "delivery/pages.h"
 #include "delivery/pull_reading.h"
+#include "delivery/slack_setup.h"
 #include "doors/openapi.h"
 #include "operations/autonomy.h"
 #include "operations/brand_book.h"
@@ -10,6 +11,7 @@
 #include "operations/draft_check.h"
 #include "operations/health.h"
 #include "operations/keys.h"
+#include "operations/notifications.h"
 #include "operations/passwords.h"
 #include "operations/people.h"
 #include "operations/playbooks.h"
@@ -74,6 +76,16 @@ const struct route routes[] = {
       "WebhookDelivery[paged]" },
     { "POST", "/v1/webhooks/{webhook_id}/deliveries/{delivery_id}/resend",
       &op_resend_webhook_delivery, "WebhookDelivery" },
+
+    { "GET", "/v1/slack", &op_get_slack, "Slack" },
+    { "PUT", "/v1/slack", &op_connect_slack, "Slack" },
+    { "DELETE", "/v1/slack", &op_disconnect_slack, "Slack" },
+    { "GET", "/v1/slack/manifest", &op_get_slack_manifest, "any{}" },
+    { "GET", "/v1/me/notifications", &op_get_notifications, "Notifications" },
+    { "PATCH", "/v1/me/notifications", &op_set_notifications, "Notifications" },
+    { "POST", "/v1/me/slack", &op_begin_slack_link, "SlackCommand" },
+    { "DELETE", "/v1/me/slack", &op_end_slack_link, "Notifications" },
+    { "POST", "/v1/password-resets", &op_request_password_reset, "Status" },
 
     { "POST", "/v1/sign-in", &op_sign_in, "SignIn" },
     { "POST", "/v1/sign-out", &op_sign_out, "Status" },

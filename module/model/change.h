@@ -118,6 +118,13 @@ enum yes {
     YES_PERSON,
 };
 
+/* How far the news of where it stands has got, by email or Slack. */
+enum told {
+    TOLD_NOBODY,
+    TOLD_QUEUED,
+    TOLD_DELIVERED, /* a notice of its window was accepted for delivery */
+};
+
 enum check_result {
     CHECK_PASS,
     CHECK_HELD,
@@ -205,6 +212,7 @@ struct change {
     int64_t paused_until;      /* its playbook is paused */
     int64_t caution_until;     /* a person refused an overlapping change; it needs one until then */
     int64_t ships_at;
+    enum told told;
     const char *live_url;
     int64_t written_at; /* our first write; 0 also for what a person pasted */
     enum undo_state undo;

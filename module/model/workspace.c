@@ -23,6 +23,11 @@ bool actor_is_person(const struct actor *actor)
     return actor_type(actor) == ACTOR_PERSON;
 }
 
+bool door_is_message(enum door door)
+{
+    return door == DOOR_EMAIL || door == DOOR_SLACK;
+}
+
 struct session system_session(int64_t workspace_id, enum door door)
 {
     return (struct session){ .workspace.id = workspace_id, .actor.name = "Slipway", .door = door };

@@ -112,6 +112,8 @@ struct session {
 
 enum actor_type actor_type(const struct actor *actor);
 bool actor_is_person(const struct actor *actor);
+/* Email or Slack: a button there was drawn for one version of one change. */
+bool door_is_message(enum door door);
 /* Slipway itself, as a pass or the companion. */
 struct session system_session(int64_t workspace_id, enum door door);
 

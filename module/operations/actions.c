@@ -210,6 +210,8 @@ static bool take_action(struct call *call, const struct action_input *in)
         (action == ACTION_APPROVE && !change_unblock(dossier)) ||
         (handler->is_yes && !refusals_consult(dossier, NULL, &refused_before)))
         return false;
+    if (door_is_message(call->session.door) && !require_version(dossier, in->version))
+        return false;
     if (policy_is_repeat(&call->session, action, &dossier->change, cx->now))
         return answer(&decision);
     if (!require_action(dossier, action))

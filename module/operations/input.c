@@ -1,6 +1,7 @@
 #include "operations/input.h"
 
 #include "base/buffer.h"
+#include "base/mail.h"
 #include "base/strings.h"
 #include "base/url.h"
 
@@ -87,16 +88,6 @@ static void clear(const struct field *field, void *into)
         memset(into, 0, value_size(field));
 }
 
-static bool is_email(const char *text)
-{
-    const char *at = strchr(text, '@');
-
-    for (const char *c = text; *c; c++)
-        if ((unsigned char)*c <= ' ' || strchr("<>(),;:\\\"[]\x7f", *c))
-            return false;
-    return at && at > text && at[1] && at[1] != '.' && !strchr(at + 1, '@');
-}
-
 static bool is_slug(const char *text)
 {
     return isalnum((unsigned char)text[0]) &&
@@ -118,7 +109,7 @@ static bool check_shape(struct reader *reader, const struct field *field, const 
     if (field->type == FIELD_TYPE_URL && !url_is_valid(reader->cx->arena, text))
         return refuse(reader, E_INVALID, place,
                       "must be an http or https URL, with no user name or password in it");
-    if (field->type == FIELD_TYPE_EMAIL && !is_email(text))
+    if (field->type == FIELD_TYPE_EMAIL && !mail_is_address(text))
         return refuse(reader, E_INVALID, place, "must be one email address");
     if (field->type == FIELD_TYPE_SLUG && !is_slug(text))
         return refuse(reader, E_INVALID, place,

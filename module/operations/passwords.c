@@ -4,7 +4,9 @@
 #include "base/config.h"
 #include "base/json_writer.h"
 #include "base/strings.h"
+#include "model/notice.h"
 #include "operations/throttle.h"
+#include "store/outbox.h"
 #include "store/people.h"
 #include "store/sessions.h"
 
@@ -23,22 +25,43 @@ bool password_choose(struct ctx *cx, struct digest salt, const char *password, c
     return password_hash(cx, salt, password, hash);
 }
 
+bool password_link_make(struct ctx *cx, struct link *link, const char **token)
+{
+    *token = crypto_random_token(cx->arena, "");
+    link->digest = digest_of(*token);
+    link->expires_at = cx->now + (link->actor_id ? JOIN_LINK_LIFETIME : RESET_LINK_LIFETIME);
+    return store_link_add(cx, link);
+}
+
+const char *password_link_url(struct ctx *cx, const struct link *link, const char *token)
+{
+    return config_link(cx,
+                       arena_format(cx->arena, "/%s/%s", link->actor_id ? "join" : "reset", token));
+}
+
+bool password_link_mail(struct ctx *cx, const struct link *link, const char *token)
+{
+    struct job job = { link->workspace_id, JOB_MAIL_LINK, .channel = MAIL_CHANNEL };
+
+    return store_outbox_add(cx, job, token, link->expires_at);
+}
+
 bool password_link_issue(struct call *call, int64_t person_id, int64_t actor_id)
 {
     struct ctx *cx = call->cx;
-    const char *token = crypto_random_token(cx->arena, "");
-    const char *path = arena_format(cx->arena, "/%s/%s", actor_id ? "join" : "reset", token);
-    struct link link = {
-        .digest = digest_of(token),
-        .person_id = person_id,
-        .actor_id = actor_id,
-        .made_by = call->session.actor.id,
-        .expires_at = cx->now + (actor_id ? JOIN_LINK_LIFETIME : RESET_LINK_LIFETIME),
-    };
+    struct link link = { .person_id = person_id,
+                         .actor_id = actor_id,
+                         .made_by = call->session.actor.id,
+                         .workspace_id = call->session.workspace.id };
+    bool is_emailed = actor_id != 0 && cx->config->smtp_url;
+    const char *token;
 
-    put_text(&call->out, "link", config_link(cx, path));
+    if (!password_link_make(cx, &link, &token))
+        return false;
+    put_text(&call->out, "link", password_link_url(cx, &link, token));
     put_time(&call->out, "link_expires_at", link.expires_at);
-    return store_link_add(cx, &link);
+    put_boolean(&call->out, "emailed", is_emailed);
+    return !is_emailed || password_link_mail(cx, &link, token);
 }
 
 static void answer_password_set(struct call *call, const char *email)

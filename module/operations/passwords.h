@@ -16,8 +16,13 @@ bool password_choose(struct ctx *cx, struct digest salt, const char *password, c
 /* The link that ends in `token`. Fails with E_NOT_FOUND unless it can still be used. */
 bool password_link_find(struct ctx *cx, const char *token, struct link *link);
 
-/* Makes a link, to join as `actor_id` or else to reset the password, and writes its `link` and
- * `link_expires_at` into the answer's open object. */
+/* Stores a link for its person: to join as `actor_id`, or else to reset the password. */
+bool password_link_make(struct ctx *cx, struct link *link, const char **token);
+const char *password_link_url(struct ctx *cx, const struct link *link, const char *token);
+/* Has the next pass email it to them. */
+bool password_link_mail(struct ctx *cx, const struct link *link, const char *token);
+/* Makes a link, emails it if it is an invitation and mail is set up, and writes `link`,
+ * `link_expires_at` and `emailed` into the answer's open object. */
 bool password_link_issue(struct call *call, int64_t person_id, int64_t actor_id);
 
 #endif

@@ -11,6 +11,8 @@
 enum {
     TRIES_PER_EMAIL = 10,
     TRIES_PER_ADDRESS = 100,
+    RESETS_PER_EMAIL = 3,
+    RESETS_PER_ADDRESS = 20,
     REGISTRATIONS_PER_ADDRESS = 60,
     IPV6_NETWORK_BYTES = 8,
 };
@@ -93,4 +95,19 @@ bool throttle_registration(struct ctx *cx, const char *address)
     struct digest subject = address_subject("registration", address ? address : "");
 
     return db_transact(cx, count_registration, &subject);
+}
+
+static bool count_reset(struct ctx *cx, void *argument)
+{
+    const struct adjustment *request = argument;
+    const char *excess = "reset links have been asked for";
+
+    return (!request->address || adjust_subject(cx, address_subject("reset from", request->address),
+                                                RESETS_PER_ADDRESS, 1, excess)) &&
+           adjust_subject(cx, digest_of("reset", request->email), RESETS_PER_EMAIL, 1, excess);
+}
+
+bool throttle_reset(struct ctx *cx, const char *email, const char *address)
+{
+    return db_transact(cx, count_reset, &(struct adjustment){ email, address });
 }

@@ -18,4 +18,7 @@ bool throttle_clear(struct ctx *cx, const char *email);
 /* Counts an OAuth registration from the address, and fails with E_RATE_LIMITED past its limit. */
 bool throttle_registration(struct ctx *cx, const char *address);
 
+/* Counts a request for a reset link. It takes none of the tries at signing in. */
+bool throttle_reset(struct ctx *cx, const char *email, const char *address);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/strings.h"
+#include "operations/notices.h"
 #include "operations/sets.h"
 #include "policy/lifecycle.h"
 #include "policy/sets.h"
@@ -54,6 +55,8 @@ static bool store_dossier(struct dossier *dossier, bool is_new)
     bool stored;
 
     fit_columns(cx->arena, change);
+    if (!notices_raise(dossier))
+        return false;
     stored = is_new ? store_change_add(cx, workspace_id, change)
                     : store_change_save(cx, workspace_id, change);
     if (stored && dossier->version_is_new)
@@ -105,7 +108,7 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
         change->timeline = NULL;
     return (session->last_event <= session->stored_event || store_events_issued(cx, session)) &&
            store_history_add(cx, session->workspace.id, change, &entry) &&
-           store_dossier(dossier, is_new);
+           store_dossier(dossier, is_new) && (is_new || notices_refresh(dossier));
 }
 
 static void enter(struct change *change, const struct step *step, int64_t now)
@@ -125,6 +128,7 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     if (step->to == STATE_NEEDS_YES && change->check == CHECK_PENDING)
         change_flag(change, FLAG_WANTS_PASS, true);
     if (step->to != STATE_CHECKED) {
+        change->told = TOLD_NOBODY;
         change_flag(change, FLAG_NOT_VISIBLE, false);
         change_flag(change, FLAG_DISMISSED, false);
     }

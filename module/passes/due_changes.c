@@ -5,8 +5,10 @@
 #include "delivery/judging.h"
 #include "operations/assessment.h"
 #include "operations/gate.h"
+#include "operations/notices.h"
 #include "operations/set_decisions.h"
 #include "operations/sets.h"
+#include "operations/windows.h"
 #include "policy/lifecycle.h"
 #include "store/changes.h"
 #include "store/jobs.h"
@@ -73,13 +75,27 @@ static bool look_at_set(struct dossier *set)
     struct ctx *cx = set->cx;
     bool window_ended = set->change.state == STATE_WINDOW && set->change.ships_at <= cx->now;
     struct waiting_members members;
+    bool is_untold;
 
     if ((window_ended && !set_assess(set, &members)) || !store_session_lock(cx, set->session) ||
         !dossier_confirm(set))
         return false;
     change_flag(&set->change, FLAG_WANTS_PASS, false);
-    return window_ended ? set_approve(set, &members, "Its 48-hour window ended.")
-                        : set_end_work(set, NULL);
+    if (!window_ended)
+        return set_end_work(set, NULL);
+    return notice_is_owed(set, &is_untold) &&
+           (is_untold ? window_end_untold(set)
+                      : set_approve(set, &members, "Its 48-hour window ended."));
+}
+
+static bool end_window(struct dossier *dossier)
+{
+    bool is_untold;
+
+    return notice_is_owed(dossier, &is_untold) &&
+           (is_untold
+                ? window_end_untold(dossier)
+                : change_approve(dossier, (struct step){ .text = "Its 48-hour window ended." }));
 }
 
 static bool look_at(struct ctx *cx, void *argument)
@@ -106,8 +122,7 @@ static bool look_at(struct ctx *cx, void *argument)
         return change_send_back(&dossier, unreadable);
     if (!change_reconsider(&dossier, NULL))
         return false;
-    if (change->state == STATE_WINDOW && change->ships_at <= cx->now &&
-        !change_approve(&dossier, (struct step){ .text = "Its 48-hour window ended." }))
+    if (change->state == STATE_WINDOW && change->ships_at <= cx->now && !end_window(&dossier))
         return false;
     if (!judging_queue(&dossier) || !dispatch(&dossier))
         return false;

@@ -6,7 +6,9 @@
 #include "base/strings.h"
 #include "delivery/delivery.h"
 #include "delivery/judging.h"
+#include "delivery/mail.h"
 #include "delivery/pull_work.h"
+#include "delivery/slack_messages.h"
 #include "delivery/watch.h"
 #include "delivery/webhook.h"
 #include "store/jobs.h"
@@ -29,8 +31,17 @@ enum {
 #define LONGEST_PAUSE HOUR
 
 static job_work *const works[] = {
-    [JOB_CHANGE] = delivery_work, [JOB_JUDGE] = judging_work, [JOB_WEBHOOK] = webhook_work,
-    [JOB_PULL] = pull_work,       [JOB_WATCH] = watch_work,
+    [JOB_CHANGE] = delivery_work,
+    [JOB_JUDGE] = judging_work,
+    [JOB_WEBHOOK] = webhook_work,
+    [JOB_PULL] = pull_work,
+    [JOB_WATCH] = watch_work,
+    [JOB_MAIL_NOTICE] = mail_notice_work,
+    [JOB_SLACK_NOTICE] = slack_notice_work,
+    [JOB_SLACK_UPDATE] = slack_update_work,
+    [JOB_MAIL_LINK] = mail_link_work,
+    [JOB_RESET_REQUEST] = reset_request_work,
+    [JOB_SLACK_REPLY] = slack_reply_work,
 };
 
 /* One child's hold on one channel. */

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/db.h"
 #include "passes/due_changes.h"
+#include "passes/notices.h"
 #include "passes/queue.h"
 #include "passes/webhooks.h"
 #include "passes/weekly_ship.h"
@@ -26,7 +27,8 @@ bool tick_run(struct ctx *cx)
     struct pass pass;
     bool has_more = true;
 
-    if (!clock_read(cx) || !store_schema_check(cx) || !db_attempt(cx, keep_house, NULL))
+    if (!clock_read(cx) || !store_schema_check(cx) || !db_attempt(cx, keep_house, NULL) ||
+        !pass_digests(cx))
         return false;
     pass = pass_begin(cx);
     while (has_more && clock_elapsed_us() < pass.deadline) {
@@ -41,6 +43,8 @@ bool tick_run(struct ctx *cx)
             return false;
         has_more |= was_cut_short;
     }
-    /* Last, so that drafts which this pass found unfit to ship do not join. */
-    return pass_weekly_ship(cx) && pass_webhooks(cx) && queue_work(cx, &pass, &has_more);
+    /* Last, so that drafts which this pass found unfit to ship do not join, and so that
+     * one message tells of all that it found. */
+    return pass_weekly_ship(cx) && pass_notices(cx) && pass_webhooks(cx) &&
+           queue_work(cx, &pass, &has_more);
 }

@@ -1,6 +1,7 @@
 #include "policy/actions.h"
 
 #include "policy/lifecycle.h"
+#include "policy/notices.h"
 #include "policy/placement.h"
 
 #define DENY(code, message) ((struct denial){ code, message })
@@ -246,6 +247,19 @@ static bool lets_draft_through(enum action action)
            action == ACTION_MARK_SHIPPED;
 }
 
+/* An email can be forwarded, and Slack shows only part of a draft. */
+static struct denial may_from_message(enum door door, enum action action,
+                                      const struct change *change)
+{
+    if (!door_is_message(door))
+        return ALLOWED;
+    if (action != ACTION_APPROVE && action != ACTION_DECLINE && action != ACTION_STOP)
+        return DENY(E_ROLE_REQUIRED, "A message can only approve, decline or stop. Sign in.");
+    return policy_needs_sign_in(change) && (door == DOOR_EMAIL || action == ACTION_APPROVE)
+               ? DENY(E_ROLE_REQUIRED, NEEDS_SIGN_IN)
+               : ALLOWED;
+}
+
 struct denial policy_may(const struct session *session, enum action action,
                          const struct change *change, int64_t now)
 {
@@ -254,6 +268,8 @@ struct denial policy_may(const struct session *session, enum action action,
     if (action == ACTION_UNDO && is_beyond_undo(change, now))
         return DENY(E_NOT_REVERSIBLE, "This change cannot be undone.");
     denial = has_right(&session->actor, action, change, now);
+    if (denial.code == E_NONE)
+        denial = may_from_message(session->door, action, change);
     if (denial.code != E_NONE)
         return denial;
     if (lets_draft_through(action) && change->check == CHECK_BLOCKED &&

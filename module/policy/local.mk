@@ -13,3 +13,4 @@ libslipway_a_SOURCES += module/policy/connection.c module/policy/connection.h
 libslipway_a_SOURCES += module/policy/lifecycle.c module/policy/lifecycle.h
 libslipway_a_SOURCES += module/policy/placement.c module/policy/placement.h
 libslipway_a_SOURCES += module/policy/sets.c module/policy/sets.h
+libslipway_a_SOURCES += module/policy/notices.c module/policy/notices.h

@@ -154,6 +154,11 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
         set->reason =
             arena_format(arena, "Your Weekly Ship paste pack is ready: %zu item%s to put live",
                          to_paste, to_paste == 1 ? "" : "s");
+    /* Members that were sent back and stayed in the set were sent back together. */
+    for (size_t i = 0; i < members->count && !set->reason; i++)
+        if (members->items[i].state == STATE_NEEDS_YES &&
+            change_has(&members->items[i], FLAG_SENT_BACK))
+            set->reason = members->items[i].reason;
     /* A set is never claimed itself, so that it can always be stopped. */
     for (size_t i = 0; i < COUNT_OF(earliest_first); i++)
         if (count_in(members, IN(earliest_first[i])) > 0)

@@ -46,7 +46,8 @@
     X(created_at, created_at, integer) \
     X(updated_at, updated_at, integer) \
     X(unjudged_rule, unjudged_rule, text) \
-    X(paused_until, paused_until, optional)
+    X(paused_until, paused_until, optional) \
+    X(told, told, optional)
 
 /* What only deciding and shipping need. */
 #define WORKING_COLUMNS(X) \

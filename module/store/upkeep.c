@@ -14,6 +14,10 @@ static const char *const prunings[] = {
     "DELETE FROM slipway_snapshots WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_texts WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
     "DELETE FROM slipway_webhook_deliveries WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_outbox WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_slack_messages WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_slack_cards WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
+    "DELETE FROM slipway_slack_requests WHERE expires_at < ? ORDER BY expires_at LIMIT 5000",
 };
 
 bool store_last_tick(struct ctx *cx, int64_t *at)

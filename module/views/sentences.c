@@ -26,6 +26,15 @@ static const char *const standings[STATE_COUNT] = {
     [STATE_REVERTED] = "Undone.",
 };
 
+const char *const refusal_reason_labels[] = {
+    [REFUSED_WRONG] = "It’s wrong",
+    [REFUSED_NEVER_TOUCH] = "This should never be touched",
+    [REFUSED_OFF_BRAND] = "It doesn’t sound like us",
+    [REFUSED_ALREADY_DONE] = "It’s already done",
+    [REFUSED_NOT_NOW] = "Not now",
+    [REFUSED_OTHER] = "Something else",
+};
+
 static const char *one_after_another(struct ctx *cx, const char *first, const char *second)
 {
     return first && second ? arena_format(cx->arena, "%s %s", first, second)

@@ -19,6 +19,8 @@ struct undo_view change_undo(struct ctx *cx, const struct workspace *workspace,
 /* How a person would reverse it by hand; NULL when we do not know the place. */
 const char *change_manual_undo(struct ctx *cx, const struct change *change);
 
+/* What a person picks a reason by. */
+extern const char *const refusal_reason_labels[];
 /* A reason and its note, as in `off_brand: “Too loud”`. */
 const char *refusal_words(struct ctx *cx, enum refusal_reason reason, const char *note);
 

@@ -6,10 +6,12 @@ from pathlib import Path
 import pytest
 
 from doubles.github import GitHub
+from doubles.slack import Slack
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
 from harness.browser import Browser
 from harness.destinations import DOUBLES
 from harness.git import GiteaRepository, GitHubRepository
+from harness.mail import Mailpit
 from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.gitea import Gitea
@@ -68,6 +70,21 @@ def shared_slipway(shared_home, shared_database, programs, shared_clock):
 
 
 @pytest.fixture(scope="session")
+def shared_mail(shared_home):
+    return Mailpit(shared_home)
+
+
+@pytest.fixture(scope="session")
+def shared_mailing_slipway(shared_home, shared_database, programs, shared_clock, shared_mail):
+    settings = {"SMTP_URL": shared_mail.url, "SMTP_TLS_CA": shared_mail.certificate}
+    settings["MAIL_FROM"] = "Café Slipway <slipway@example.com>"
+    slipway = Installation(shared_home, shared_database, programs, shared_clock, **settings)
+    slipway.install()
+    slipway.start()
+    return slipway
+
+
+@pytest.fixture(scope="session")
 def shared_wordpress(shared_home, shared_database):
     server = WordPress(shared_home, shared_database)
     server.start()
@@ -94,6 +111,28 @@ def slipway(request, shared_slipway, clock):
     watch_logs(request, shared_slipway.home)
     yield shared_slipway
     shared_slipway.reset()
+
+
+@pytest.fixture
+def mail(shared_mail):
+    """An SMTP server with nothing in it."""
+    shared_mail.reset()
+    return shared_mail
+
+
+@pytest.fixture
+def mailing_slipway(request, shared_mailing_slipway, mail, clock):
+    """As `slipway`, but it sends its email to `mail`."""
+    watch_logs(request, shared_mailing_slipway.home)
+    yield shared_mailing_slipway
+    shared_mailing_slipway.reset()
+
+
+@pytest.fixture
+def slack(clock):
+    double = Slack(clock)
+    yield double
+    double.close()
 
 
 @pytest.fixture

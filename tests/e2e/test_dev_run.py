@@ -106,6 +106,10 @@ def test_the_demo_ships_to_its_wordpress_and_keeps_its_data_in_any_folder(dev_ru
     owner.post(f"/v1/changes/{change['id']}/actions", {"action": "approve", "version": 1})
     eventually(lambda: "Come and see us daily." in site.request("GET", "/contact/").text)
 
+    mailbox = Client(run.shell("echo $MAILBOX_URL"))
+    invited = owner.post("/v1/people", {"email": "new@example.com", "role": "viewer"})
+    eventually(lambda: invited["link"] in mailbox.request("GET", "/").text)
+
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_signal_stops_every_server(dev_run, number):

@@ -97,7 +97,7 @@ static bool read_submission(struct visit *visit)
                         visit->screen->submit ? "GET, HEAD, POST" : "GET, HEAD");
         return fail(cx, E_METHOD_NOT_ALLOWED, "This page does not take that kind of request.");
     }
-    if (request_is_foreign(visit))
+    if (!visit->screen->is_cookieless && request_is_foreign(visit))
         return fail(cx, E_ROLE_REQUIRED, "Another site sent this form, so nothing was done.");
     return form_receive(visit);
 }
@@ -132,7 +132,7 @@ static bool serve(struct visit *visit)
     if (visit->screen->right == RIGHT_OPERATE)
         return operator_serve(visit);
     if (!session_resume(visit) || !csrf_prepare(visit) ||
-        (visit->sent.fields && !form_verify(visit)))
+        (visit->sent.fields && !visit->screen->is_cookieless && !form_verify(visit)))
         return false;
     if (visit->screen->right != RIGHT_PUBLIC && visit->seats.count == 0)
         return sign_in_first(visit);

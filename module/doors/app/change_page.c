@@ -327,7 +327,7 @@ static void draw_facts(const struct change_page *page)
     draw(visit, "</dl></section>");
 }
 
-static bool draw_body(const struct change_page *page)
+bool draw_change_body(const struct change_page *page)
 {
     if (!draw_notices(page) || !draw_receipt(page))
         return false;
@@ -354,7 +354,7 @@ bool change_show(struct visit *visit)
     draw(visit, "<div class=\"review\">");
     draw_decision(&page);
     draw(visit, "<div class=\"stack\">");
-    if (!draw_body(&page) || !draw_timeline(&page))
+    if (!draw_change_body(&page) || !draw_timeline(&page))
         return false;
     draw(visit, "</div>");
     draw_facts(&page);

@@ -36,6 +36,8 @@ void action_form_open(const struct change_page *page, const char *name);
 
 /* A warning, if its target led to another page than the one that it names. */
 void draw_resolution(const struct change_page *page);
+/* What there is to read: warnings, the draft or the members, and the evidence. */
+bool draw_change_body(const struct change_page *page);
 void draw_decision(const struct change_page *page);
 bool draw_sections(const struct change_page *page);
 bool draw_members(const struct change_page *page);

@@ -113,13 +113,14 @@ const char *format_hint(enum text_format format)
 
 void draw_refusal_controls(struct visit *visit)
 {
-    static const struct choice reasons[] = {
-        { "wrong", "It’s wrong" },
-        { "off_brand", "It doesn’t sound like us" },
-        { "never_touch", "This should never be touched" },
-        { "already_done", "It’s already done" },
-        { "not_now", "Not now", "It may be suggested again in 30 days." },
-        { "other", "Something else" },
+    const struct choice reasons[] = {
+        { "wrong", refusal_reason_labels[REFUSED_WRONG] },
+        { "off_brand", refusal_reason_labels[REFUSED_OFF_BRAND] },
+        { "never_touch", refusal_reason_labels[REFUSED_NEVER_TOUCH] },
+        { "already_done", refusal_reason_labels[REFUSED_ALREADY_DONE] },
+        { "not_now", refusal_reason_labels[REFUSED_NOT_NOW],
+          "It may be suggested again in 30 days." },
+        { "other", refusal_reason_labels[REFUSED_OTHER] },
         { 0 },
     };
 

@@ -3,6 +3,7 @@
 #include "doors/app/all_changes.h"
 #include "doors/app/brand_book.h"
 #include "doors/app/change_page.h"
+#include "doors/app/emailed.h"
 #include "doors/app/inbox.h"
 #include "doors/app/new_work.h"
 #include "doors/app/settings.h"
@@ -56,6 +57,9 @@ static const struct screen screens[] = {
 
     { "/sign-in", RIGHT_PUBLIC, TAB_NONE, sign_in_show, sign_in_submit },
     { "/sign-out", RIGHT_PUBLIC, TAB_NONE, sign_out_show, sign_out_submit },
+    { "/forgot", RIGHT_PUBLIC, TAB_NONE, forgot_show, forgot_submit },
+    { "/decide/{token}", RIGHT_PUBLIC, TAB_NONE, decision_show, decision_submit, true },
+    { "/unsubscribe/{token}", RIGHT_PUBLIC, TAB_NONE, unsubscribe_show, unsubscribe_submit, true },
     { "/join/{token}", RIGHT_PUBLIC, TAB_NONE, password_link_show, password_link_submit },
     { "/reset/{token}", RIGHT_PUBLIC, TAB_NONE, password_link_show, password_link_submit },
 };

@@ -25,6 +25,8 @@ struct screen {
     bool (*show)(struct visit *visit);
     /* NULL without forms. It redirects, or draws a page itself, as for a secret shown once. */
     bool (*submit)(struct visit *visit);
+    /* Its forms act by a secret in its address, never by a cookie, so none can be forged. */
+    bool is_cookieless;
 };
 
 struct tab_link {

@@ -1,5 +1,6 @@
 #include "doors/app/sign_in.h"
 
+#include "base/config.h"
 #include "base/strings.h"
 #include "base/url.h"
 #include "doors/app/app.h"
@@ -62,8 +63,12 @@ static void draw_sign_in(struct visit *visit, const char *next, const struct jso
     control_text(visit, CONTROL("password", "Password", .type = "password",
                                 .autocomplete = "current-password", .required = true));
     form_finish(visit, BUTTON_PRIMARY, "Sign in", NULL);
-    draw(visit, "</div><p class=\"footnote\">Forgot your password? Ask whoever runs this Slipway "
-                "for a reset link.</p>");
+    if (visit->cx->config->smtp_url)
+        draw(visit, "</div><p class=\"footnote\"><a href=\"%s\">Forgot your password?</a></p>",
+             link_to(visit, "/forgot"));
+    else
+        draw(visit, "</div><p class=\"footnote\">Forgot your password? Ask whoever runs this "
+                    "Slipway for a reset link.</p>");
 }
 
 bool sign_in_show(struct visit *visit)

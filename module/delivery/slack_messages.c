@@ -1,0 +1,192 @@
+#include "delivery/slack_messages.h"
+
+#include "base/json_writer.h"
+#include "base/strings.h"
+#include "destinations/slack.h"
+#include "operations/bulletins.h"
+#include "store/jobs.h"
+#include "store/outbox.h"
+#include "store/recipients.h"
+#include "store/slack.h"
+#include "views/slack.h"
+
+/* Slack refuses blocks of about 13,000 characters in all. */
+enum {
+    MOST_CARDS = 5,
+    DIFF_CHARACTERS = 400,
+    MOST_HUNKS = 10,
+    LONGEST_ERROR = 1000,
+};
+
+/* Trying again cannot mend these, once a message is only being kept up to date. */
+static const char *const final_faults[] = { "message_not_found",
+                                            "cant_update_message",
+                                            "edit_window_closed",
+                                            "channel_not_found",
+                                            "user_not_in_channel",
+                                            "is_archived",
+                                            NULL };
+
+struct posting {
+    struct shift *shift;
+    struct slack slack;
+    struct bulletin bulletin;
+    struct slack_message message;
+};
+
+/* Keeps the outcome where the workspace's owners can read it. */
+static bool call(struct ctx *cx, const struct posting *posting, const char *method,
+                 struct buffer *body, struct json **answer)
+{
+    const struct slack *slack = &posting->slack;
+    struct error error;
+
+    *answer = NULL;
+    if (shift_check(cx, posting->shift) && slack_call(cx, slack, method, buffer_text(body), answer))
+        return !slack->last_error || store_slack_error(cx, slack->workspace_id, NULL);
+    error = error_take(cx);
+    if (posting->shift->job->kind != JOB_SLACK_NOTICE &&
+        json_string(json_member(*answer, "error")) &&
+        string_index(final_faults, json_string(json_member(*answer, "error"))) >= 0)
+        return true;
+    if (store_slack_error(cx, slack->workspace_id,
+                          utf8_excerpt(cx->arena, error.message, LONGEST_ERROR)))
+        cx->error = error;
+    return false;
+}
+
+static bool draw(struct ctx *cx, struct posting *posting, struct buffer *body)
+{
+    struct slack_message *message = &posting->message;
+    const char *blocks;
+
+    for (size_t i = 0; i < message->card_count; i++)
+        if (!card_add_excerpt(cx, posting->slack.workspace_id, &posting->bulletin.cards[i],
+                              DIFF_CHARACTERS, MOST_HUNKS))
+            return false;
+    blocks = view_slack_blocks(cx, &posting->bulletin, message);
+    message->shown = digest_of(blocks);
+    put_object(body, NULL);
+    put_text(body, "channel", message->channel_id);
+    put_text(body, "text", slack_escape(cx->arena, message->heading));
+    put_json(body, "blocks", blocks);
+    if (message->ts) {
+        put_text(body, "ts", message->ts);
+    } else {
+        put_boolean(body, "unfurl_links", false);
+        put_boolean(body, "unfurl_media", false);
+    }
+    end_object(body);
+    return true;
+}
+
+static bool post_bulletin(struct ctx *cx, struct posting *posting)
+{
+    const struct bulletin *bulletin = &posting->bulletin;
+    size_t count = bulletin->count < MOST_CARDS ? bulletin->count : MOST_CARDS;
+    struct slack_card *cards = arena_alloc(cx->arena, count, sizeof *cards);
+    struct buffer body = { .arena = cx->arena };
+    struct json *answer;
+
+    for (size_t i = 0; i < count; i++)
+        cards[i] = (struct slack_card){ bulletin->cards[i].change.number,
+                                        bulletin->cards[i].change.version };
+    posting->message = (struct slack_message){ .channel_id = posting->slack.channel_id,
+                                               .heading = bulletin->heading,
+                                               .left_out = (int64_t)(bulletin->count - count),
+                                               .cards = cards,
+                                               .card_count = count };
+    return draw(cx, posting, &body) && call(cx, posting, "chat.postMessage", &body, &answer) &&
+           slack_name_in(cx, answer, "ts", &posting->message.ts) && clock_read(cx);
+}
+
+static bool settle(struct ctx *cx, void *argument)
+{
+    struct posting *posting = argument;
+    int64_t workspace_id = posting->slack.workspace_id;
+    struct job update;
+
+    if (!bulletin_settle(cx, &posting->bulletin))
+        return false;
+    if (!posting->message.ts)
+        return true;
+    if (!store_slack_message_add(cx, workspace_id, &posting->message))
+        return false;
+    /* A change may have been decided while it was being posted. If none was, this calls nobody. */
+    update = slack_job(cx, workspace_id, JOB_SLACK_UPDATE, posting->message.id);
+    return store_job_add(cx, &update);
+}
+
+bool slack_notice_work(struct ctx *cx, struct shift *shift)
+{
+    struct posting posting = { shift };
+    int64_t workspace_id = shift->job->workspace_id;
+    bool connected;
+
+    return store_slack(cx, workspace_id, &posting.slack, &connected) &&
+           bulletin_open(cx, workspace_id, &posting.bulletin) &&
+           bulletin_gather(cx, &posting.bulletin, SLACK_RECIPIENT,
+                           connected ? MAIL_ALERTS | MAIL_DIGEST : 0) &&
+           (posting.bulletin.count == 0 || post_bulletin(cx, &posting)) &&
+           db_attempt(cx, settle, &posting);
+}
+
+static bool read_cards(struct ctx *cx, struct posting *posting)
+{
+    const struct slack_message *message = &posting->message;
+    struct bulletin *bulletin = &posting->bulletin;
+
+    if (!bulletin_open(cx, posting->slack.workspace_id, bulletin))
+        return false;
+    bulletin->cards = arena_alloc(cx->arena, message->card_count, sizeof *bulletin->cards);
+    for (; bulletin->count < message->card_count; bulletin->count++) {
+        struct change change;
+        struct version version;
+
+        if (!store_change_by_number(cx, posting->slack.workspace_id,
+                                    message->cards[bulletin->count].change_number, &change,
+                                    &version))
+            return false;
+        bulletin->cards[bulletin->count] = card_of(cx, &change);
+    }
+    return true;
+}
+
+bool slack_update_work(struct ctx *cx, struct shift *shift)
+{
+    const struct job *job = shift->job;
+    struct posting posting = { shift };
+    struct buffer body = { .arena = cx->arena };
+    struct digest was_shown;
+    struct json *answer;
+    bool found;
+
+    if (!store_slack(cx, job->workspace_id, &posting.slack, &found) ||
+        (found &&
+         !store_slack_message(cx, job->workspace_id, job->subject, &posting.message, &found)))
+        return false;
+    if (!found)
+        return true;
+    was_shown = posting.message.shown;
+    if (!read_cards(cx, &posting) || !draw(cx, &posting, &body))
+        return false;
+    return digest_equal(was_shown, posting.message.shown) ||
+           (call(cx, &posting, "chat.update", &body, &answer) &&
+            store_slack_message_shown(cx, job->workspace_id, &posting.message));
+}
+
+bool slack_reply_work(struct ctx *cx, struct shift *shift)
+{
+    struct posting posting = { shift };
+    struct buffer body = { .arena = cx->arena };
+    struct json *answer;
+    const char *reply;
+    bool connected;
+
+    if (!store_slack(cx, shift->job->workspace_id, &posting.slack, &connected) ||
+        !store_outbox_read(cx, shift->job, &reply))
+        return false;
+    buffer_add_text(&body, reply ? reply : "");
+    return (!connected || !reply || call(cx, &posting, "chat.postEphemeral", &body, &answer)) &&
+           store_outbox_remove(cx, shift->job);
+}

@@ -1,0 +1,202 @@
+#include "doors/app/emailed.h"
+
+#include "base/config.h"
+#include "base/strings.h"
+#include "doors/app/change_page.h"
+#include "doors/app/controls.h"
+#include "doors/app/forms.h"
+#include "doors/app/rows.h"
+#include "doors/app/widgets.h"
+#include "operations/changes.h"
+#include "operations/mail_links.h"
+#include "operations/notifications.h"
+#include "policy/notices.h"
+#include "store/workspaces.h"
+#include "views/sentences.h"
+
+#include <inttypes.h>
+
+static bool name_seat(struct ctx *cx, struct seat *seat)
+{
+    struct workspace_names names;
+
+    if (!store_workspace_names(cx, seat->session.workspace.id, &names))
+        return false;
+    seat->slug = names.slug;
+    seat->name = names.name;
+    return true;
+}
+
+static bool open_link(struct visit *visit, struct decision_link *link, struct seat *seat)
+{
+    if (!decision_link_open(visit->cx, visit_parameter(visit, "token"), link))
+        return false;
+    *seat = (struct seat){ link->session };
+    visit->response->workspace_id = link->session.workspace.id;
+    visit->response->actor_id = link->session.actor.id;
+    return name_seat(visit->cx, seat);
+}
+
+static void draw_decline(struct visit *visit)
+{
+    draw(visit, "<details%s><summary>Decline…</summary>", form_is(visit, "refuse") ? " open" : "");
+    form_open(visit, "refuse");
+    control_hidden(visit, "action", action_names[ACTION_DECLINE]);
+    draw_refusal_controls(visit);
+    form_finish(visit, BUTTON_DANGER, "Decline", NULL);
+    draw(visit, "</details>");
+}
+
+static void draw_buttons(const struct change_page *page)
+{
+    struct visit *visit = page->visit;
+    bool is_scheduled = state_lifecycle(page->change->state) == LIFECYCLE_SHIPPING;
+    bool approves = page_offers(page, ACTION_APPROVE) && page->change->state != STATE_QUEUED;
+    bool stops = is_scheduled && page_offers(page, ACTION_STOP);
+    bool declines = page_offers(page, ACTION_DECLINE);
+
+    if (!approves && !stops && !declines)
+        return;
+    draw(visit, "<section class=\"card padded\" aria-label=\"Your decision\">");
+    if (approves || stops) {
+        form_open(visit, "decide");
+        draw(visit, "<div class=\"buttons\">");
+        if (stops)
+            button_for(visit, BUTTON_DANGER, "Stop it", "action", action_names[ACTION_STOP]);
+        if (approves)
+            button_for(visit, stops ? BUTTON_PLAIN : BUTTON_PRIMARY, stops ? "Ship now" : "Approve",
+                       "action", action_names[ACTION_APPROVE]);
+        draw(visit, "</div>");
+        form_close(visit);
+    }
+    if (declines)
+        draw_decline(visit);
+    draw(visit, "</section>");
+}
+
+static bool draw_emailed_change(struct visit *visit, const struct decision_link *link)
+{
+    struct change_page page = { visit, link->session, .change = &page.dossier.change,
+                                .version = &page.dossier.version };
+    const struct change *change = page.change;
+    struct ctx *cx = visit->cx;
+
+    if (!dossier_open(&page.dossier, cx, &page.session, link->change_id))
+        return false;
+    page.href = link_to(visit, "/decide/%s", visit_parameter(visit, "token"));
+    draw_heading(visit, change->title, target_label(cx->arena, &change->target));
+    draw_notice(visit, TONE_INFO, NULL, change_sentence(cx, &page.session.workspace, change));
+    if (change->version != link->version) {
+        draw_notice(visit, TONE_WARNING, "This link is for an older version",
+                    "The change was revised after that email. Sign in to read it as it is now.");
+    } else if (policy_needs_sign_in(change)) {
+        draw_notice(visit, TONE_WARNING, NULL, NEEDS_SIGN_IN);
+    } else if (change_is_open(change) && state_waiting_for(change->state) != WAITING_DRAFT) {
+        if (!draw_change_body(&page))
+            return false;
+        draw_buttons(&page);
+    }
+    draw(visit, "<p class=\"footnote\">For %s in %s. <a href=\"%s\">Open it in Slipway</a></p>",
+         page.session.actor.name, visit->seat->name, change_link(visit, visit->seat, change));
+    return true;
+}
+
+bool decision_show(struct visit *visit)
+{
+    struct decision_link link;
+    struct seat seat;
+    bool drawn;
+
+    if (!open_link(visit, &link, &seat))
+        return false;
+    /* Only for the parts shared with the change's own page: a link is no sign-in. */
+    visit->seat = &seat;
+    drawn = draw_emailed_change(visit, &link);
+    visit->seat = NULL;
+    return drawn;
+}
+
+bool decision_submit(struct visit *visit)
+{
+    struct arena *arena = visit->cx->arena;
+    struct json *input = json_new_object(arena);
+    const char *action = form_value(visit, "action");
+    const char *reason = form_value(visit, "reason");
+    struct decision_link link;
+    struct seat seat;
+
+    if (!open_link(visit, &link, &seat))
+        return false;
+    json_set_string(input, "change_id", link.change_id);
+    json_set_string(input, "version", arena_format(arena, "%" PRId64, link.version));
+    json_set_string(input, "action", action ? action : "");
+    if (reason || string_equal(action, action_names[ACTION_STOP]))
+        json_set_string(input, "reason", reason ? reason : refusal_reason_names[REFUSED_OTHER]);
+    if (form_value(visit, "note"))
+        json_set_string(input, "note", form_value(visit, "note"));
+    return seat_call(visit, &seat, &op_act_on_change, input, NULL) &&
+           visit_reload(visit, "Your decision is recorded.");
+}
+
+static bool open_unsubscribe_link(struct visit *visit, struct seat *seat)
+{
+    *seat = (struct seat){ 0 };
+    return unsubscribe_link_open(visit->cx, visit_parameter(visit, "token"), &seat->session) &&
+           name_seat(visit->cx, seat);
+}
+
+bool unsubscribe_show(struct visit *visit)
+{
+    struct seat seat;
+
+    if (!open_unsubscribe_link(visit, &seat))
+        return false;
+    draw(visit, "<div class=\"card padded\">");
+    draw_heading(visit, "Unsubscribe",
+                 arena_format(visit->cx->arena,
+                              "%s will get no more emails about changes in %s. Changes that ship "
+                              "by themselves will still ship.",
+                              seat.session.actor.name, seat.name));
+    form_open(visit, "unsubscribe");
+    form_finish(visit, BUTTON_PRIMARY, "Unsubscribe", NULL);
+    draw(visit, "</div>");
+    return true;
+}
+
+/* Mail programs post here too, and must not be redirected (RFC 8058). */
+bool unsubscribe_submit(struct visit *visit)
+{
+    struct json *input = json_new_object(visit->cx->arena);
+    struct seat seat;
+
+    json_set_string(input, "email_alerts", "false");
+    json_set_string(input, "email_digest", "false");
+    if (!open_unsubscribe_link(visit, &seat) ||
+        !seat_call(visit, &seat, &op_set_notifications, input, NULL))
+        return false;
+    draw(visit, "<div class=\"card padded\">");
+    draw_heading(visit, "You are unsubscribed", NULL);
+    draw(visit,
+         "<p>You can switch emails on again under <a href=\"%s\">Notifications</a>.</p></div>",
+         link_in(visit, &seat, "/settings/notifications"));
+    return true;
+}
+
+bool forgot_show(struct visit *visit)
+{
+    draw(visit, "<div class=\"card padded\">");
+    draw_heading(visit, "Reset your password", "We will email you a link to choose a new one.");
+    form_open(visit, "forgot");
+    control_text(visit, CONTROL("email", "Email", .type = "email", .autocomplete = "username",
+                                .required = true));
+    form_finish(visit, BUTTON_PRIMARY, "Send the link", link_to(visit, "/sign-in"));
+    draw(visit, "</div>");
+    return true;
+}
+
+bool forgot_submit(struct visit *visit)
+{
+    return form_call(visit, &op_request_password_reset, NULL) &&
+           visit_redirect(visit, link_to(visit, "/sign-in"),
+                          "If that email has an account, a link will reach it in a few minutes.");
+}

@@ -1,0 +1,46 @@
+/* Who hears of changes by email, and what they have yet to be told. */
+#ifndef SLIPWAY_MODEL_NOTICE_H
+#define SLIPWAY_MODEL_NOTICE_H
+
+#include "model/change.h"
+
+#define MAIL_CHANNEL "mail"
+
+enum {
+    SLACK_RECIPIENT = 0, /* in place of an actor's id */
+    DIGEST_NOTICE = 0,   /* in place of a change's number */
+};
+
+/* Stored as bits. */
+enum mail_topic {
+    MAIL_ALERTS = 1 << 0,
+    MAIL_DIGEST = 1 << 1,
+};
+
+/* A person who has joined a workspace. */
+struct recipient {
+    int64_t actor_id;
+    int64_t workspace_id;
+    const char *public_id;
+    const char *email;
+    enum role role;
+    unsigned muted; /* the topics that they switched off */
+    const char *slack_user;
+};
+
+struct actor_ids {
+    const int64_t *items;
+    size_t count;
+};
+
+struct notice {
+    int64_t change_number;
+    int64_t times;
+};
+
+struct notices {
+    const struct notice *items;
+    size_t count;
+};
+
+#endif

@@ -1,0 +1,217 @@
+#include "operations/bulletins.h"
+
+#include "base/config.h"
+#include "base/strings.h"
+#include "operations/notices.h"
+#include "operations/windows.h"
+#include "policy/lifecycle.h"
+#include "policy/notices.h"
+#include "store/notices.h"
+#include "store/recipients.h"
+#include "store/sessions.h"
+#include "store/sets.h"
+#include "store/workspaces.h"
+
+enum {
+    MOST_NOTICES = 200, /* in one message */
+    SHORTEST_MEMBER_DIFF = 150,
+};
+
+bool bulletin_open(struct ctx *cx, int64_t workspace_id, struct bulletin *bulletin)
+{
+    struct workspace_names names;
+
+    *bulletin = (struct bulletin){ .session = system_session(workspace_id, DOOR_PASS) };
+    if (!store_session_read(cx, &bulletin->session) ||
+        !store_workspace_names(cx, workspace_id, &names))
+        return false;
+    bulletin->workspace_name = names.name;
+    bulletin->inbox_link = config_link(cx, arena_format(cx->arena, "/w/%s/inbox", names.slug));
+    return true;
+}
+
+struct card card_of(struct ctx *cx, const struct change *change)
+{
+    return (struct card){ .change = *change,
+                          .link =
+                              config_link(cx, arena_format(cx->arena, "/changes/%s", change->id)),
+                          .needs_sign_in = true };
+}
+
+static void add_card(struct ctx *cx, struct bulletin *bulletin, const struct change *change)
+{
+    for (size_t i = 0; i < bulletin->count; i++)
+        if (bulletin->cards[i].change.number == change->number)
+            return;
+    bulletin->cards[bulletin->count] = card_of(cx, change);
+    bulletin->cards[bulletin->count++].change.ships_at = policy_ships_at_once_told(change, cx->now);
+}
+
+static void add_clause(struct buffer *out, size_t count, const char *one, const char *many)
+{
+    const char *noun = count == 1 ? "change " : "changes ";
+
+    if (count > 0)
+        buffer_format(out, "%s%zu %s%s", out->length ? ", " : "", count, out->length ? "" : noun,
+                      count == 1 ? one : many);
+}
+
+static const char *heading_of(struct arena *arena, const struct bulletin *bulletin)
+{
+    const struct change *first = &bulletin->cards[0].change;
+    struct buffer out = { .arena = arena };
+    size_t windows = 0;
+    size_t failures = 0;
+
+    for (size_t i = 0; i < bulletin->count; i++) {
+        windows += bulletin->cards[i].change.state == STATE_WINDOW;
+        failures += policy_shows_failure(&bulletin->cards[i].change);
+    }
+    if (bulletin->count == 1)
+        return arena_format(arena, "%s: %s",
+                            windows    ? "Ships unless you stop it"
+                            : failures ? "Something went wrong"
+                                       : "Waiting for you",
+                            string_one_line(arena, first->title));
+    add_clause(&out, windows, "ships unless you stop it", "ship unless you stop them");
+    add_clause(&out, failures, "went wrong", "went wrong");
+    add_clause(&out, bulletin->count - windows - failures, "waits for you", "wait for you");
+    return buffer_text(&out);
+}
+
+bool bulletin_gather(struct ctx *cx, struct bulletin *bulletin, int64_t recipient, unsigned topics)
+{
+    int64_t workspace_id = bulletin->session.workspace.id;
+    struct notices *notices = &bulletin->notices;
+    struct changes news = { 0 };
+    struct changes waiting = { 0 };
+
+    bulletin->recipient = recipient;
+    if (!store_notices(cx, workspace_id, recipient, MOST_NOTICES, notices))
+        return false;
+    if (notices->count == 0)
+        return true;
+    if (((topics & MAIL_ALERTS) &&
+         !store_noticed_changes(cx, workspace_id, recipient,
+                                notices->items[notices->count - 1].change_number, &news)) ||
+        ((topics & MAIL_DIGEST) && notices->items[0].change_number == DIGEST_NOTICE &&
+         !store_waiting_changes(cx, workspace_id, MOST_NOTICES, &waiting)))
+        return false;
+    bulletin->cards = arena_alloc(cx->arena, news.count + waiting.count, sizeof(struct card));
+    for (size_t i = 0; i < news.count; i++)
+        if (policy_still_news(&news.items[i]))
+            add_card(cx, bulletin, &news.items[i]);
+    for (size_t i = 0; i < waiting.count; i++)
+        add_card(cx, bulletin, &waiting.items[i]);
+    if (bulletin->count > 0)
+        bulletin->heading = heading_of(cx->arena, bulletin);
+    return true;
+}
+
+struct sample {
+    int64_t workspace_id;
+    const struct change *change;
+    struct excerpt *into;
+    size_t room;
+};
+
+/* Drafts are large, so only what is shown outlives this. */
+static bool take_sample(struct ctx *cx, void *argument)
+{
+    const struct sample *sample = argument;
+    struct excerpt part = { { .arena = cx->arena }, sample->room, sample->into->hunks_left };
+    struct change change;
+    struct version version;
+    struct diff diff;
+
+    if (!store_change_by_number(cx, sample->workspace_id, sample->change->number, &change,
+                                &version))
+        return false;
+    if (change.version != sample->change->version)
+        return true;
+    excerpt_add_diff(cx, &part, &version, change.format);
+    diff = excerpt_diff(&part);
+    for (size_t i = 0; i < diff.count; i++)
+        excerpt_add(sample->into, diff.hunks[i].op,
+                    arena_copy(sample->into->list.arena, diff.hunks[i].text));
+    sample->into->is_cut |= part.is_cut;
+    return true;
+}
+
+static bool add_members(struct ctx *cx, int64_t workspace_id, struct card *card)
+{
+    struct excerpt *excerpt = &card->excerpt;
+    struct changes members;
+
+    if (!store_set_members(cx, workspace_id, card->change.id, &members))
+        return false;
+    for (size_t i = 0; i < members.count; i++) {
+        const struct change *member = &members.items[i];
+        const char *title = string_one_line(cx->arena, member->title);
+        size_t share = excerpt->room / (members.count - i);
+        bool has_diff = share >= utf8_count(title) + SHORTEST_MEMBER_DIFF;
+
+        if (!change_is_open(member))
+            continue;
+        excerpt_add(excerpt, HUNK_KEEP,
+                    arena_format(cx->arena, "%s• %s%s", excerpt->list.length ? "\n" : "", title,
+                                 has_diff ? "\n" : ""));
+        excerpt->is_cut |= !has_diff;
+        if (has_diff && !in_scratch(cx, take_sample,
+                                    &(struct sample){ workspace_id, member, excerpt,
+                                                      share - utf8_count(title) }))
+            return false;
+    }
+    return true;
+}
+
+bool card_add_excerpt(struct ctx *cx, int64_t workspace_id, struct card *card, size_t room,
+                      size_t most_hunks)
+{
+    card->excerpt = (struct excerpt){ { .arena = cx->arena }, room, most_hunks };
+    if (card->change.kind == KIND_BUNDLE)
+        return add_members(cx, workspace_id, card);
+    return in_scratch(cx, take_sample,
+                      &(struct sample){ workspace_id, &card->change, &card->excerpt, room });
+}
+
+struct telling {
+    struct session *session;
+    const struct change *as_told;
+};
+
+static bool note_told(struct ctx *cx, void *argument)
+{
+    const struct telling *telling = argument;
+    struct dossier dossier;
+    const struct change *change = &dossier.change;
+
+    if (!dossier_open_number(&dossier, cx, telling->session, telling->as_told->number))
+        return false;
+    /* Any later window of the same version has its own notice, and ends later than this one. */
+    if (change->state != STATE_WINDOW || change->version != telling->as_told->version ||
+        change->ships_at > telling->as_told->ships_at || change->told == TOLD_DELIVERED ||
+        change_has(change, FLAG_IN_OPEN_SET))
+        return true;
+    return window_told(&dossier);
+}
+
+bool bulletin_settle(struct ctx *cx, struct bulletin *bulletin)
+{
+    int64_t workspace_id = bulletin->session.workspace.id;
+
+    if (!store_session_lock(cx, &bulletin->session))
+        return false;
+    for (size_t i = 0; i < bulletin->count; i++) {
+        const struct change *change = &bulletin->cards[i].change;
+
+        if (change->state == STATE_WINDOW && change->told != TOLD_DELIVERED &&
+            !in_scratch(cx, note_told, &(struct telling){ &bulletin->session, change }))
+            return false;
+    }
+    for (size_t i = 0; i < bulletin->notices.count; i++)
+        if (!store_notice_remove(cx, workspace_id, bulletin->recipient, bulletin->notices.items[i]))
+            return false;
+    return bulletin->notices.count < MOST_NOTICES ||
+           notice_job_add(cx, workspace_id, bulletin->recipient);
+}

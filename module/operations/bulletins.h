@@ -1,0 +1,19 @@
+/* Turning a recipient's notices into one message, and recording that it went out. */
+#ifndef SLIPWAY_OPERATIONS_BULLETINS_H
+#define SLIPWAY_OPERATIONS_BULLETINS_H
+
+#include "views/bulletin.h"
+
+bool bulletin_open(struct ctx *cx, int64_t workspace_id, struct bulletin *bulletin);
+/* Reads the notices, and makes a card of each change that is still worth telling under `topics`. */
+bool bulletin_gather(struct ctx *cx, struct bulletin *bulletin, int64_t recipient, unsigned topics);
+/* Once it was accepted, or had no cards. Takes the lock, so call it under db_attempt. */
+bool bulletin_settle(struct ctx *cx, struct bulletin *bulletin);
+
+/* It links to the change's page in the app. */
+struct card card_of(struct ctx *cx, const struct change *change);
+/* `room` is in characters. Never call it with a lock held. */
+bool card_add_excerpt(struct ctx *cx, int64_t workspace_id, struct card *card, size_t room,
+                      size_t most_hunks);
+
+#endif

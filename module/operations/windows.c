@@ -1,0 +1,86 @@
+#include "operations/windows.h"
+
+#include "base/calendar.h"
+#include "operations/sets.h"
+#include "operations/transition.h"
+#include "policy/notices.h"
+#include "store/sets.h"
+
+#define UNTOLD \
+    "It did not ship by itself, because no notice of its window could be delivered in time."
+
+struct member_work {
+    struct dossier *set;
+    int64_t number;
+    bool (*work)(struct dossier *member, const struct change *set);
+};
+
+static bool work_on_member(struct ctx *cx, void *argument)
+{
+    const struct member_work *task = argument;
+    struct dossier member;
+
+    return dossier_open_number(&member, cx, task->set->session, task->number) &&
+           task->work(&member, &task->set->change);
+}
+
+static bool for_windowed_members(struct dossier *set,
+                                 bool (*work)(struct dossier *, const struct change *),
+                                 const char *text)
+{
+    struct changes members;
+
+    if (!store_set_members(set->cx, set->session->workspace.id, set->change.id, &members))
+        return false;
+    set_begin_work(set);
+    for (size_t i = 0; i < members.count; i++)
+        if (members.items[i].state == STATE_WINDOW &&
+            !in_scratch(set->cx, work_on_member,
+                        &(struct member_work){ set, members.items[i].number, work }))
+            return false;
+    return set_end_work(set, text);
+}
+
+static bool follow_set(struct dossier *member, const struct change *set)
+{
+    member->change.ships_at = set->ships_at;
+    return change_save(member);
+}
+
+bool window_told(struct dossier *dossier)
+{
+    struct ctx *cx = dossier->cx;
+    struct change *change = &dossier->change;
+    int64_t ships_at = policy_ships_at_once_told(change, cx->now);
+    bool moves = ships_at != change->ships_at;
+    const char *text;
+
+    if (change->ships_at <= cx->now)
+        return true;
+    change->told = TOLD_DELIVERED;
+    change->ships_at = ships_at;
+    if (!moves)
+        return change_save(dossier);
+    text =
+        arena_format(cx->arena, "Its window now ends %s, 24 hours after its first notice went out.",
+                     calendar_format(cx->arena, dossier->session->workspace.time_zone, ships_at,
+                                     DATE_WITH_TIME));
+    return change->kind == KIND_BUNDLE ? for_windowed_members(dossier, follow_set, text)
+                                       : change_note(dossier, text);
+}
+
+static bool wait_in_set(struct dossier *member, const struct change *set)
+{
+    (void)set;
+    return change_move(member, (struct step){ .to = STATE_NEEDS_YES,
+                                              .text = UNTOLD,
+                                              .reason = UNTOLD,
+                                              .sent_back = true,
+                                              .stays_in_set = true });
+}
+
+bool window_end_untold(struct dossier *dossier)
+{
+    return dossier->change.kind == KIND_BUNDLE ? for_windowed_members(dossier, wait_in_set, UNTOLD)
+                                               : change_ask_again(dossier, UNTOLD);
+}

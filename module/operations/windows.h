@@ -1,0 +1,12 @@
+/* What a notice, or the lack of one, does to a change's or a set's window. Under the lock. */
+#ifndef SLIPWAY_OPERATIONS_WINDOWS_H
+#define SLIPWAY_OPERATIONS_WINDOWS_H
+
+#include "operations/dossier.h"
+
+/* Its first notice has just been accepted for delivery: at least 24 hours remain from now. */
+bool window_told(struct dossier *dossier);
+/* It reached its end with a notice still owed, so it waits for a yes. */
+bool window_end_untold(struct dossier *dossier);
+
+#endif

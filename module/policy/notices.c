@@ -1,0 +1,34 @@
+#include "policy/notices.h"
+
+#include "policy/lifecycle.h"
+
+bool policy_is_news(const struct change *change)
+{
+    if (policy_shows_failure(change))
+        return true;
+    return !change_has(change, FLAG_IN_OPEN_SET) &&
+           (change->state == STATE_WINDOW ||
+            (change->kind == KIND_BUNDLE && change->state == STATE_NEEDS_YES));
+}
+
+bool policy_still_news(const struct change *change)
+{
+    return policy_is_news(change) ||
+           (change->state == STATE_NEEDS_YES && change_has(change, FLAG_SENT_BACK) &&
+            !change_has(change, FLAG_IN_OPEN_SET));
+}
+
+int64_t policy_ships_at_once_told(const struct change *change, int64_t now)
+{
+    bool is_first = change->state == STATE_WINDOW && change->told != TOLD_DELIVERED;
+
+    return is_first && change->ships_at > now && change->ships_at < now + SHORTEST_NOTICE
+               ? now + SHORTEST_NOTICE
+               : change->ships_at;
+}
+
+bool policy_needs_sign_in(const struct change *change)
+{
+    return change->kind == KIND_PROPOSAL || change->risk == RISK_NEVER ||
+           !change_is_reversible(change);
+}

@@ -1,0 +1,13 @@
+/* The emails that Slipway sends, each in text and in HTML. The caller addresses them. */
+#ifndef SLIPWAY_VIEWS_LETTERS_H
+#define SLIPWAY_VIEWS_LETTERS_H
+
+#include "base/mail.h"
+#include "views/bulletin.h"
+
+struct mail view_bulletin_mail(struct ctx *cx, const struct bulletin *bulletin,
+                               const char *unsubscribe_url);
+struct mail view_invitation_mail(struct ctx *cx, const char *workspace_name, const char *link);
+struct mail view_reset_mail(struct ctx *cx, const char *link);
+
+#endif

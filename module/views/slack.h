@@ -1,0 +1,18 @@
+/* Messages as Slack's blocks, and a workspace's Slack settings as JSON. */
+#ifndef SLIPWAY_VIEWS_SLACK_H
+#define SLIPWAY_VIEWS_SLACK_H
+
+#include "model/slack.h"
+#include "views/bulletin.h"
+
+/* For a `text` that Slack reads as markup. */
+const char *slack_escape(struct arena *arena, const char *text);
+
+/* The bulletin's first cards are the message's changes, as they stand now. */
+const char *view_slack_blocks(struct ctx *cx, const struct bulletin *bulletin,
+                              const struct slack_message *message);
+
+void view_slack(struct buffer *out, const struct slack *slack);
+void view_slack_manifest(struct ctx *cx, struct buffer *out, const char *slug);
+
+#endif
