@@ -6,6 +6,7 @@ import re
 import secrets
 import sys
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
@@ -20,6 +21,8 @@ from tools import Unavailable
 
 WARM_UP_SECONDS = 1
 ENLARGEMENT = 10
+# A round leaves requests queued.
+IDLE_AFTER_SECONDS = 3
 
 
 @dataclass
@@ -94,6 +97,7 @@ def private_mib(pool: Process) -> list[float]:
 
 
 def report_memory(stage: Stage, when: str) -> None:
+    time.sleep(IDLE_AFTER_SECONDS)
     with stage.slipway.pool.log.open("rb") as log:
         requests = sum(1 for _ in log)
     memory = spread(private_mib(stage.slipway.pool), 1)

@@ -1,0 +1,182 @@
+"""Every route and action, as every role and scope. The routes come from the OpenAPI document, and
+one that is not named here must be for owners only, so a new one cannot be opened by mistake."""
+
+import re
+
+import pytest
+
+from harness import Visitor
+from harness.mcp import Mcp
+
+PEOPLE = {"viewer", "reviewer", "owner"}
+KEYS = {"read", "write", "approve:*:*"}
+EVERYONE = PEOPLE | KEYS
+DECIDERS = {"reviewer", "owner"}
+WRITERS = DECIDERS | {"write"}
+APPROVERS = DECIDERS | {"approve:*:*"}
+CHANGE = r"/v1/changes/\{\w+\}"
+# Those that judge by the change, or by what is asked, are open here and tested below.
+WHO_MAY = {
+    r"GET /v1/(changes|inbox|events|brand-book|learned-rules|playbooks)(/.*)?": EVERYONE,
+    r"GET /v1/(autonomy|workspace|pages|me|openapi.json)|GET /healthz": EVERYONE,
+    rf"POST ({CHANGE}/act(ions)?|/v1/actions|/v1/inbox/.*/shipped)": EVERYONE,
+    r"PUT /v1/autonomy/.*": EVERYONE,
+    r"POST /v1/(draft-checks|sign-in|passwords|password-resets)": EVERYONE,
+    rf"POST /v1/(changes|runs)|PUT {CHANGE}/draft|POST {CHANGE}/checks": WRITERS,
+    r"PATCH /v1/(brand-book|workspace)|(POST|DELETE) /v1/learned-rules.*": WRITERS,
+    r"(PUT|DELETE) /v1/playbooks/.*": DECIDERS,
+    r"\w+ /v1/me/.*|POST /v1/sign-out": PEOPLE,
+}
+# For those that ask who is calling only once the input is sound.
+BODIES = {"POST /v1/me/password": {"current_password": "the old one", "password": "the new one"}}
+SECTIONS = {"kind": "rewrite", "before": "# A\n\nOld.\n", "draft": "# A\n\nNew.\n"}
+ACTIONS = {
+    "approve": (APPROVERS, {"version": 1}),
+    "edit": (APPROVERS, {"version": 1, "draft": "# A\n\nMine.\n"}),
+    "ship_now": (APPROVERS, {}),
+    "decline": (APPROVERS, {"reason": "not_now"}),
+    "accept_section": (APPROVERS, {"version": 1, "section": 0}),
+    "reject_section": (APPROVERS, {"version": 1, "section": 0}),
+    "edit_section": (APPROVERS, {"version": 1, "section": 0, "text": "# A\n"}),
+    "retry": (APPROVERS, {"version": 1}),
+    "merge": (APPROVERS, {"head_sha": "a" * 40}),
+    "mark_shipped": (APPROVERS, {"url": "https://example.com/"}),
+    "undo": (APPROVERS, {}),
+    "leave_set": (APPROVERS, {}),
+    "stop": (WRITERS, {"reason": "not_now"}),
+    "regenerate": (WRITERS, {"note": "Shorter"}),
+    "regenerate_sections": (WRITERS, {"version": 1}),
+    "withdraw": (set(), {}),  # none of them filed it
+    "dismiss": (DECIDERS, {}),
+    "reopen": (DECIDERS, {}),
+}
+YESES = ["approve", "edit", "ship_now", "retry", "accept_section", "reject_section", "edit_section"]
+
+
+@pytest.fixture
+def actors(workspace):
+    people = {role: workspace.person(role) for role in PEOPLE}
+    return people | {scope: workspace.key(scope) for scope in KEYS}
+
+
+def routes(slipway):
+    paths = slipway.anonymous.get("/v1/openapi.json")["paths"]
+    found = [f"{method.upper()} {path}" for path, methods in paths.items() for method in methods]
+    return sorted(found, key=lambda route: route.endswith("/sign-out"))
+
+
+def refusal_for(name, allowed):
+    if name in PEOPLE:
+        return "role_required"
+    return "missing_scope" if allowed & KEYS else "person_required"
+
+
+def test_each_route_admits_exactly_those_who_may(slipway, actors):
+    for route in routes(slipway):
+        rules = [who for pattern, who in WHO_MAY.items() if re.fullmatch(pattern, route)]
+        allowed = rules[0] if rules else {"owner"}
+        method, path = re.sub(r"\{\w+\}", "x", route).split()
+        for name, actor in actors.items():
+            answer = actor.request(method, path, None if name in allowed else BODIES.get(route))
+            if name in allowed:
+                assert answer.status not in (401, 403), (name, answer)
+            else:
+                answer.error(403, refusal_for(name, allowed))
+
+
+def test_every_action_in_the_document_is_tested_here(slipway):
+    post = slipway.anonymous.get("/v1/openapi.json")["paths"]["/v1/actions"]["post"]
+    schema = post["requestBody"]["content"]["application/json"]["schema"]
+    assert set(schema["properties"]["action"]["enum"]) - {None} == set(ACTIONS)
+
+
+def through_rest(actor, change, action, arguments):
+    return actor.try_act(change, action, **arguments).json.get("error", {}).get("code")
+
+
+def through_mcp(actor, change, action, arguments):
+    given = {"id": change["id"], "action": action, "payload": arguments}
+    result = Mcp(actor).result("tools/call", name="act_on_change", arguments=given)
+    return result["structuredContent"].get("error", {}).get("code")
+
+
+@pytest.mark.parametrize(("door", "callers"), [(through_rest, EVERYONE), (through_mcp, KEYS)])
+def test_each_action_admits_exactly_those_who_may(slipway, workspace, agent, actors, door, callers):
+    workspace.set_level("L3")
+    stranger = slipway.new_workspace().key("write", "approve:*:*")
+    wrong_scopes = workspace.key("approve:own_site:claim", "approve:social:*")
+    refusals = {"role_required", "missing_scope", "person_required"}
+    for action, (allowed, arguments) in ACTIONS.items():
+        untouched = agent.file(**SECTIONS)
+        assert door(stranger, untouched, action, arguments) == "not_found"
+        assert door(wrong_scopes, untouched, action, arguments) in refusals
+        for name in callers - allowed:
+            assert door(actors[name], untouched, action, arguments) in refusals, (action, name)
+            assert action not in actors[name].read(untouched)["actions"]
+        assert agent.read(untouched) == untouched
+        for name in callers & allowed:
+            change = agent.file(**SECTIONS)
+            offered = action in actors[name].read(change)["actions"]
+            code = door(actors[name], change, action, arguments)
+            assert code not in refusals, (action, name)
+            assert offered == (code is None), (action, name, code)
+    for action in YESES:
+        personal = agent.file(**SECTIONS, class_="never")
+        code = door(actors["approve:*:*"], personal, action, ACTIONS[action][1])
+        assert code == "person_required", action
+
+
+def test_levels_caps_and_the_hold_loosen_only_for_those_who_may(workspace, owner, actors):
+    for method, path, body, allowed in [
+        ("PUT", "/v1/autonomy/own_site", {"level": "L1"}, WRITERS),
+        ("PUT", "/v1/autonomy/own_site", {"level": "L3"}, {"owner"}),
+        ("PUT", "/v1/autonomy/own_site", {"level": "L2", "daily_cap": 51}, {"owner"}),
+        ("PATCH", "/v1/workspace", {"hold": True}, WRITERS),
+        ("PATCH", "/v1/workspace", {"hold": False}, DECIDERS),
+        ("PATCH", "/v1/workspace", {"time_zone": "Asia/Tokyo"}, {"owner"}),
+    ]:
+        for name, actor in actors.items():
+            workspace.set_level("L2", daily_cap=50)
+            answer = actor.request(method, path, body)
+            if name in allowed:
+                answer.expect(200)
+            else:
+                answer.error(403, refusal_for(name, allowed))
+
+
+def test_an_owners_forms_do_nothing_for_a_viewer_or_a_stranger(slipway, workspace, agent, owner):
+    """Every form that the app shows an owner, sent again under another person's sign-in."""
+    workspace.set_level("L3")
+    change = agent.file(**SECTIONS)
+    owner.post("/v1/learned-rules", {"note": 'Never say "synergy".'})
+    others = [workspace.person("viewer"), slipway.new_workspace().owner]
+    tour = Visitor(slipway.url).sign_in(owner)
+    base = f"/w/{workspace.slug}/"
+    addresses, screens = [f"{base}changes/{change['id']}"], []
+    for address in addresses:
+        screens.append(tour.open(address))
+        links = [link["href"].split("#")[0] for link in screens[-1].dom.select("a[href]")]
+        addresses += {a for a in links if a.startswith(base) and "?" not in a} - set(addresses)
+    assert len(screens) > 20
+
+    def state():
+        readable = [route.split()[1] for route in routes(slipway) if route.startswith("GET /v1")]
+        return [owner.request("GET", path).text for path in readable if "{" not in path]
+
+    before, sent = state(), 0
+    for person in others:
+        visitor = Visitor(slipway.url).sign_in(person)
+        own_token = visitor.open("/sign-out").value("_csrf")
+        for screen in screens:
+            screen.visitor = visitor
+            for number, form in enumerate(screen.dom.select("main form[method=post]")):
+                form["data-number"] = number
+                for token in form.select("[name=_csrf]"):
+                    token["value"] = own_token
+                for blank in form.select("textarea:empty"):
+                    blank.string = "Words"
+                for label in set(screen.all(f'[data-number="{number}"] button')):
+                    assert screen.press(label, within=f'[data-number="{number}"]').status < 500
+                    sent += 1
+    assert sent > 40
+    assert state() == before
