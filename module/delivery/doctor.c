@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/calendar.h"
 #include "base/config.h"
+#include "base/smtp.h"
 #include "base/strings.h"
 #include "destinations/destination.h"
 #include "operations/health.h"
@@ -193,9 +194,15 @@ static bool check_workspaces(struct visit *visit, bool has_key)
 
 static void check_mail(struct visit *visit)
 {
-    if (!visit->cx->config->smtp_url)
+    struct ctx *cx = visit->cx;
+
+    if (!cx->config->smtp_url)
         say(visit, "Mail", HEALTH_WARNING,
             "SMTP_URL is not set, so nobody is emailed when a window opens. Set it and MAIL_FROM.");
+    else if (smtp_check(cx, &cx->config->mail_server, (int64_t)CHECK_TIMEOUT_SECONDS * 1000))
+        say(visit, "Mail", HEALTH_OK, "The mail server answers.");
+    else
+        say(visit, "Mail", HEALTH_FAULT, "%s Check SMTP_URL.", error_take(cx).message);
 }
 
 struct diagnoses doctor_examine(struct ctx *cx)

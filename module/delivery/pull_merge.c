@@ -164,6 +164,7 @@ static struct change with_merge_yes(const struct change *change, const struct pu
 
     if (pull->merge == MERGE_BY_PERSON) {
         judged.yes = YES_PERSON;
+        judged.yes_risk = change->risk;
     } else if (pull->merge == MERGE_BY_ASSISTANT) {
         judged.yes = YES_ASSISTANT;
         judged.yes_risk = pull->merge_scopes & SCOPE_APPROVE(change_lane(change), change->risk)

@@ -4,6 +4,7 @@
 #include "base/config.h"
 #include "base/json.h"
 #include "base/strings.h"
+#include "model/job.h"
 #include "store/change_packing.h"
 #include "store/schema.h"
 #include "store/tables.h"
@@ -19,7 +20,16 @@ static const struct {
 } references[] = {
     { "workspace_id", "slipway_workspaces" }, { "person_id", "slipway_people" },
     { "actor_id", "slipway_actors" },         { "filer_id", "slipway_actors" },
-    { "made_by", "slipway_actors" },
+    { "made_by", "slipway_actors" },          { "recipient", "slipway_actors" },
+    { "webhook_number", "slipway_webhooks" }, { "message_id", "slipway_slack_messages" },
+};
+
+/* And so does a job's subject, unless it is counted within its workspace. */
+static const char *const subject_tables[] = {
+    [JOB_WEBHOOK] = "slipway_webhook_deliveries", [JOB_WATCH] = "slipway_connections",
+    [JOB_MAIL_NOTICE] = "slipway_actors",         [JOB_SLACK_UPDATE] = "slipway_slack_messages",
+    [JOB_MAIL_LINK] = "slipway_outbox",           [JOB_RESET_REQUEST] = "slipway_outbox",
+    [JOB_SLACK_REPLY] = "slipway_outbox",
 };
 
 /* Someone in the export whose email has an account here. */
@@ -66,8 +76,18 @@ static int64_t offset_of(const struct import *import, const char *table)
 }
 
 /* The table whose numbers the column holds; NULL if it holds none. */
-static const char *numbered_by(const struct column *column)
+static const char *numbered_by(const struct table *table, const struct column *column,
+                               const struct json *row)
 {
+    int64_t kind;
+
+    if (string_equal(table->name, "slipway_jobs") && string_equal(column->name, "subject")) {
+        const char *text = json_string(json_item(row, (size_t)table_column(table, "kind")));
+
+        return text && string_to_integer(text, &kind) && (size_t)kind < COUNT_OF(subject_tables)
+                   ? subject_tables[kind]
+                   : NULL;
+    }
     for (size_t i = 0; i < COUNT_OF(references); i++)
         if (string_equal(references[i].column, column->name))
             return references[i].table;
@@ -85,12 +105,14 @@ static int64_t renumber(const struct import *import, const char *table, int64_t 
     return id == 0 ? 0 : id + offset_of(import, table);
 }
 
-static bool read_value(struct ctx *cx, const struct import *import, const struct column *column,
-                       const struct json *json, struct bytes *value)
+static bool read_value(struct ctx *cx, const struct import *import, const struct json *row,
+                       size_t index, struct bytes *value)
 {
+    const struct json *json = json_item(row, index);
     const char *text = json_string(json);
     const char *hex = json_string(json_member(json, "hex"));
-    const char *table = text ? numbered_by(column) : NULL;
+    const char *table =
+        text ? numbered_by(&import->table, &import->table.columns[index], row) : NULL;
     int64_t id;
 
     if (table && string_to_integer(text, &id) && id >= 0 && id < INT64_MAX / 2)
@@ -131,9 +153,11 @@ static bool is_known_person(struct ctx *cx, struct import *import, const struct 
     return true;
 }
 
-static bool holds_secret(const struct column *column)
+/* One that is only a digest needs no key. */
+static bool is_sealed(const struct column *column, struct bytes value)
 {
-    return strstr(column->name, "secret") || strstr(column->name, "sealed");
+    return value.length > DIGEST_SIZE &&
+           (strstr(column->name, "secret") || strstr(column->name, "sealed"));
 }
 
 static bool refuse_key(struct ctx *cx)
@@ -179,9 +203,9 @@ static bool read_row(struct ctx *cx, struct import *import, const struct json *r
     for (size_t i = 0; i < table->column_count; i++) {
         const struct column *column = &table->columns[i];
 
-        if (!read_value(cx, import, column, json_item(row, i), &values[i]))
+        if (!read_value(cx, import, row, i, &values[i]))
             return refuse_damaged(cx, import);
-        if (values[i].data && holds_secret(column) && !import->has_right_key)
+        if (is_sealed(column, values[i]) && !import->has_right_key)
             return refuse_key(cx);
         if (string_equal(column->name, "shown"))
             renumber_filer(cx, import, &values[i]);

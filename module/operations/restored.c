@@ -1,6 +1,7 @@
 #include "operations/backup.h"
 
 #include "operations/transition.h"
+#include "store/pulls.h"
 #include "store/sessions.h"
 #include "store/tables.h"
 #include "store/workspaces.h"
@@ -29,6 +30,7 @@ static bool take_back_yes(struct ctx *cx, void *argument)
     }
     /* A pass must first find out whether it was written. If not, the gate finds it has no yes. */
     dossier.change.yes = YES_NONE;
+    dossier.change.reason = NULL;
     return change_note(&dossier,
                        "The workspace was restored from a backup. Nothing more is written "
                        "for this without a new yes.");
@@ -44,7 +46,7 @@ static bool restore_workspace(struct ctx *cx, void *argument)
     if (!store_session_lock(cx, &restoration->session))
         return false;
     workspace->hold = true;
-    if (!store_workspace_save(cx, workspace, NULL) ||
+    if (!store_workspace_save(cx, workspace, NULL) || !store_merges_cancel(cx, workspace->id) ||
         !store_changes_shipping(cx, workspace->id, &keys))
         return false;
     for (size_t i = 0; i < keys.count; i++) {

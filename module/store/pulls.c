@@ -156,6 +156,15 @@ bool store_pulls_adopt(struct ctx *cx, const struct connection *connection)
                        arg_integer(connection->workspace_id)));
 }
 
+bool store_merges_cancel(struct ctx *cx, int64_t workspace_id)
+{
+    return db_run(
+        cx,
+        "UPDATE slipway_pulls SET merge_yes = ?, trouble = NULL"
+        " WHERE workspace_id = ? AND state = ? AND reverts IS NULL",
+        ARGS(arg_integer(MERGE_UNASKED), arg_integer(workspace_id), arg_integer(PULL_OPEN)));
+}
+
 bool store_commits(struct ctx *cx, int64_t workspace_id, int64_t pull_id, struct commits *commits)
 {
     struct commit *row = &(struct commit){ 0 };

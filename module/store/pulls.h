@@ -23,6 +23,9 @@ bool store_pulls_unfinished(struct ctx *cx, const struct connection *connection,
 /* Hands it the unfinished pulls that deleted connections left in its repository. */
 bool store_pulls_adopt(struct ctx *cx, const struct connection *connection);
 
+/* Takes back every yes to a merge that would ship something. */
+bool store_merges_cancel(struct ctx *cx, int64_t workspace_id);
+
 bool store_commits(struct ctx *cx, int64_t workspace_id, int64_t pull_id, struct commits *commits);
 bool store_commit_add(struct ctx *cx, int64_t workspace_id, int64_t pull_id,
                       const struct commit *commit);

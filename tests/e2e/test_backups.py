@@ -6,7 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from harness.git import merge
 from harness.installation import PASSWORD, Actor
+from sandbox.home import free_port
 
 
 def rows(slipway):
@@ -106,6 +108,41 @@ def test_a_claim_in_a_backup_is_not_written_without_a_new_yes(
     slipway.tick()
     assert owner.read(change)["waiting_for"] == "yes"
     assert page.stored() == "<p>Come and see us.</p>"
+
+
+def test_a_restore_takes_back_a_yes_to_merge(slipway, new_repository, desk, owner):
+    change = desk.ship(new_repository("github").fix())
+    merge(owner, change).expect(200)
+    slipway.run("restored")
+    owner.patch("/v1/workspace", {"hold": False})
+    assert desk.after(change)["waiting_for"] == "merge"
+    merge(owner, change).expect(200)
+    assert desk.after(change)["lifecycle"] == "live"
+
+
+def test_imported_webhooks_keep_their_own_waiting_deliveries(
+    slipway, workspace, twin, new_proxy, clock, backup
+):
+    endpoints = {}
+    for installation, tenant in [(slipway, workspace), (twin, twin.new_workspace())]:
+        endpoint = new_proxy()
+        endpoint.on(status=500, times=1)
+        endpoint.on(status=200)
+        tenant.owner.post("/v1/webhooks", {"url": endpoint.url, "events": ["change.filed"]})
+        endpoints[tenant.agent.file()["id"]] = endpoint
+        installation.tick()
+    export(slipway, backup)
+    assert twin.run("import", str(backup)).returncode == 0
+    clock.advance(hours=1)
+    twin.tick()
+    for change_id, endpoint in endpoints.items():
+        assert [call.json["data"]["change_id"] for call in endpoint.calls] == [change_id] * 2
+
+
+def test_doctor_tries_the_mail_server(mailing_slipway):
+    assert "ok       Mail" in mailing_slipway.run("doctor").stdout
+    done = mailing_slipway.run("doctor", SLIPWAY_SMTP_URL=f"smtp://127.0.0.1:{free_port()}")
+    assert (done.returncode, "fault    Mail" in done.stdout) == (1, True)
 
 
 def test_one_workspace_joins_an_installation_that_has_others(slipway, new_slipway, backup):
