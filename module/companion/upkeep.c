@@ -98,14 +98,6 @@ bool command_export(struct ctx *cx, struct json *input)
     return done;
 }
 
-static void report_restoration(const struct backup *backup)
-{
-    log_line(
-        "Workspaces put on hold: %" PRId64 ". Changes that wait for a yes again: %" PRId64 ". "
-        "Review the Inbox, and any key or person removed since the backup, then clear the hold.",
-        backup->workspaces, backup->returned);
-}
-
 bool command_import(struct ctx *cx, struct json *input)
 {
     const char *path = path_in(input);
@@ -126,7 +118,7 @@ bool command_import(struct ctx *cx, struct json *input)
         log_line("People who had an account here already: %" PRId64 ". Give each a link from "
                  "`slipway person reset`, which opens the imported workspaces to them too.",
                  backup.known_people);
-    report_restoration(&backup);
+    log_line("%s", backup_restoration_summary(cx->arena, &backup));
     return true;
 }
 
@@ -137,6 +129,6 @@ bool command_restored(struct ctx *cx, struct json *input)
     (void)input;
     if (!backup_restored(cx, 0, &backup))
         return false;
-    report_restoration(&backup);
+    log_line("%s", backup_restoration_summary(cx->arena, &backup));
     return true;
 }

@@ -35,5 +35,7 @@ bool backup_import(struct ctx *cx, struct backup *backup);
 /* For every workspace with an id above `above`: sets the hold, and returns whatever was about to
  * ship to waiting for a yes, since a backup cannot know of later stops. */
 bool backup_restored(struct ctx *cx, int64_t above, struct backup *backup);
+/* What that did, and what the operator should do next. */
+const char *backup_restoration_summary(struct arena *arena, const struct backup *backup);
 
 #endif

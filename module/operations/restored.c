@@ -80,3 +80,12 @@ bool backup_restored(struct ctx *cx, int64_t above, struct backup *backup)
     }
     return true;
 }
+
+const char *backup_restoration_summary(struct arena *arena, const struct backup *backup)
+{
+    return arena_format(
+        arena,
+        "Workspaces put on hold: %lld. Changes that wait for a yes again: %lld. "
+        "Review the Inbox, and any key or person removed since the backup, then clear the hold.",
+        (long long)backup->workspaces, (long long)backup->returned);
+}

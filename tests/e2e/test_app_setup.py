@@ -1,6 +1,7 @@
 """The first run: /setup and its token."""
 
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from harness import MINUTE, Visitor, in_parallel
 
@@ -31,7 +32,10 @@ def test_a_new_installation_leads_to_its_first_owner_and_first_steps(slipway):
     assert slipway.sql("SELECT slug FROM slipway_workspaces") == []
     for _ in range(2):
         start = short.press(MAKE, OWNER, time_zone="Europe/Dublin")
-        assert (start.address, start.all("h1")) == ("/w/quay-bakery/start", ["Get Quay Bakery started"])
+        assert (start.address, start.all("h1")) == (
+            "/w/quay-bakery/start",
+            ["Get Quay Bakery started"],
+        )
     assert start.follow("Connect a site").all("h1") == ["Connections"]
 
     owner = slipway.client(slipway.sign_in("quay-bakery", **OWNER)["token"])
@@ -73,7 +77,10 @@ def test_the_page_works_before_there_are_tables_or_a_key_file_and_while_they_are
     waiting = unlock(slipway)
     assert "slipway migrate" in waiting.text
 
-    assert f"{slipway.url}/setup and give it the token in {token_file(slipway)}" in slipway.run("migrate").stderr
+    assert (
+        f"{slipway.url}/setup and give it the token in {token_file(slipway)}"
+        in slipway.run("migrate").stderr
+    )
     form = waiting.press("Look again")
     slipway.sql("UPDATE slipway_installation SET schema_version = 1")
     assert "slipway migrate" in unlock(slipway).text
@@ -83,3 +90,37 @@ def test_the_page_works_before_there_are_tables_or_a_key_file_and_while_they_are
     assert "fewer than 24 characters" in lock.press("Continue", token=" ").text
     token_file(slipway).write_text("\ufeffthe operator's own long token\r\n")
     assert lock.press("Continue", token="the operator's own long token").status == 200
+
+
+def test_the_set_up_page_migrates_only_with_the_token_and_frees_the_lock(new_slipway):
+    slipway = new_slipway(start=False)
+    slipway.start()
+    waiting = unlock(slipway)
+    assert "slipway migrate" in waiting.press("Check the installation").all(".bad")[0]
+    assert waiting.press("Update the tables", _csrf="x" * 48).status == 403
+    assert slipway.sql("SHOW TABLES") == []
+
+    done = waiting.press("Update the tables")
+    assert str(slipway.settings["KEY_FILE"]) in done.text
+    assert done.all("h1") == ["Welcome to Slipway"]
+    slipway.command("migrate")
+
+    slipway.sql("UPDATE slipway_installation SET schema_version = schema_version + 1")
+    assert "newer" in unlock(slipway).press("Update the tables").text
+
+
+def test_the_set_up_page_gives_a_reset_link_and_makes_a_restore_safe(slipway, workspace, agent):
+    workspace.set_level("L3")
+    change = agent.file()
+    page = unlock(slipway)
+    assert "Nobody has joined" in page.press("Make a reset link", email="no@example.com").text
+    link = page.press("Make a reset link", email=workspace.owner.email).all("textarea")[0]
+    form = Visitor(slipway.url).open(urlsplit(link).path)
+    assert form.press("Save the password", password="long enough").address == "/"
+
+    button = "Make the restored database safe"
+    assert page.press(button, _csrf=None).status == 403
+    assert agent.read(change)["waiting_for"] == "window"
+    assert "wait for a yes again: 1." in page.press(button).text
+    assert agent.read(change)["waiting_for"] == "yes"
+    assert agent.get("/v1/workspace")["hold"] is True

@@ -28,6 +28,7 @@ libslipway_a_SOURCES += module/doors/app/settings_connections.c module/doors/app
 libslipway_a_SOURCES += module/doors/app/settings_levels.c module/doors/app/settings_people.c
 libslipway_a_SOURCES += module/doors/app/settings_workspace.c
 libslipway_a_SOURCES += module/doors/app/setup.c module/doors/app/setup.h
+libslipway_a_SOURCES += module/doors/app/setup_upkeep.c module/doors/app/setup_upkeep.h
 
 APP_ASSETS = module/doors/app/assets/app.css module/doors/app/assets/settings.css
 APP_ASSETS += module/doors/app/assets/app.js module/doors/app/assets/settings.js

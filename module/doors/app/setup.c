@@ -2,6 +2,7 @@
 
 #include "doors/app/screens.h"
 #include "doors/app/settings.h"
+#include "doors/app/setup_upkeep.h"
 #include "doors/app/sign_in.h"
 #include "operations/setup_token.h"
 #include "operations/workspace_add.h"
@@ -75,10 +76,11 @@ static void draw_first_workspace(struct visit *visit)
 bool setup_show(struct visit *visit)
 {
     struct ctx *cx = visit->cx;
-    bool is_set_up;
+    bool is_set_up = false;
+    bool has_tables = store_schema_check(cx) && store_any_workspace(cx, &is_set_up);
 
     draw(visit, "<div class=\"card padded\">");
-    if (!store_schema_check(cx) || !store_any_workspace(cx, &is_set_up)) {
+    if (!has_tables) {
         draw_heading(visit, "The database is not ready", NULL);
         draw_notice(visit, TONE_WARNING, NULL, error_take(cx).message);
         form_open(visit, "unlock");
@@ -90,11 +92,12 @@ bool setup_show(struct visit *visit)
     } else {
         draw_first_workspace(visit);
     }
+    upkeep_draw(visit, has_tables, is_set_up);
     draw(visit, "</div>");
     return true;
 }
 
-bool setup_submit(struct visit *visit)
+static bool make_first_workspace(struct visit *visit)
 {
     struct ctx *cx = visit->cx;
     struct json *input = form_input_with_slug(visit, &op_set_up);
@@ -112,4 +115,14 @@ bool setup_submit(struct visit *visit)
     if (refusal.code != E_NONE)
         cx->error = refusal;
     return false;
+}
+
+bool setup_submit(struct visit *visit)
+{
+    if (form_is(visit, "setup"))
+        return make_first_workspace(visit);
+    if (!upkeep_submit(visit))
+        return false;
+    visit->sent.fields = NULL;
+    return setup_show(visit);
 }
