@@ -8,11 +8,20 @@ from pathlib import Path
 
 from sandbox.database import Database
 from sandbox.home import Home, Process, find_program, free_port, run
+from sandbox.slipway import environment_without_settings
 
 APACHE_FILES = Path(__file__).resolve().parents[1] / "deploy" / "apache"
 MODULES = ["mpm_prefork", "authz_core", "alias", "dir", "env", "mime", "rewrite", "setenvif", "cgi"]
 NOBODY = 65534
 AS_NOBODY = [f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups", "--pdeathsig=TERM"]
+
+
+def make_archive(programs: Path, folder: Path) -> Path:
+    """The archive for shared hosting, of the programs as they are."""
+    archive = folder / "slipway-0-shared-hosting-any.tar.gz"
+    built = ["--old-file=slipway", "--old-file=slipway.fcgi"]
+    run(["make", "-s", "-C", programs, *built, "upload-archive", f"UPLOAD_ARCHIVE={archive}"])
+    return archive
 
 
 class Account:
@@ -51,6 +60,11 @@ class Account:
         text = (APACHE_FILES / f"{name}.conf.in").read_text()
         text = text.replace("/run/slipway", str(self.folder))
         return text.replace("@bindir@", f"{self.folder}/bin")
+
+    def start_pool(self) -> None:
+        command = self.as_user(self.folder / "bin/slipway.fcgi")
+        environment = environment_without_settings()
+        Process(self.home, "pool", command, self.folder / "slipway.sock", environment).start()
 
     def start_apache(self, directives: str = "", modules: Sequence[str] = ()) -> None:
         loads = "".join(

@@ -27,8 +27,9 @@ BEGIN {
         printf "\n### %s\n", heading
     heading = ""
     print ""
-    comment(cells[4])
-    setting = "#" cells[2] " =" (cells[3] == "" ? "" : " " cells[3])
+    is_value = cells[3] ~ /^`[^`]*`$/
+    comment(cells[4] (is_value || cells[3] == "" ? "" : " The default is " cells[3] "."))
+    setting = "#" cells[2] " =" (is_value ? " " cells[3] : "")
     gsub(/`/, "", setting)
     print setting
 }

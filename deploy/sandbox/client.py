@@ -75,7 +75,8 @@ class Client:
         }
         sent = {name: value for name, value in wanted.items() if value is not None}
         base = urlsplit(self.url)
-        connection = http.client.HTTPConnection(base.netloc, timeout=TIMEOUT_SECONDS)
+        kind = http.client.HTTPSConnection if base.scheme == "https" else http.client.HTTPConnection
+        connection = kind(base.netloc, timeout=TIMEOUT_SECONDS)
         try:
             connection.request(method, base.path + path, body, sent)
             answer = connection.getresponse()

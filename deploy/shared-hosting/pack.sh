@@ -48,4 +48,4 @@ install -m 600 deploy/slipway.conf "$top/etc/slipway/slipway.conf.example"
 echo 'Require all denied' >"$top/etc/.htaccess"
 
 tar -C "$stage" --owner=0 --group=0 --sort=name -czf "$archive" slipway
-echo "Made $PWD/$archive"
+echo "Made $(realpath "$archive")"

@@ -334,8 +334,11 @@ static bool read_mail_settings(struct ctx *cx, struct config *config)
 bool config_load(struct ctx *cx, const char *program, struct config *config)
 {
     struct value values[COUNT_OF(settings)] = { 0 };
+    const char *authorities = getenv("SSL_CERT_FILE");
 
     *config = (struct config){ .path = find_file(cx->arena, program) };
+    if (authorities && *authorities)
+        config->ca_file = authorities;
     if (config->path && !read_file(cx, config->path, values))
         return false;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {

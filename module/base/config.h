@@ -22,6 +22,7 @@ struct config {
     const char *public_path; /* its path: "", or such as "/slipway" */
     const char *allow_hosts; /* private hosts that may be called, separated by commas or spaces */
     const char *clock_file;
+    const char *ca_file; /* SSL_CERT_FILE: the authorities to trust, in place of libcurl's own */
 
     const char *listen; /* the pool's Unix socket */
     int64_t listen_mode;

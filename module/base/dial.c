@@ -34,6 +34,8 @@ void dial_prepare(CURL *curl, struct dial *dial, int64_t timeout_ms)
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
     curl_easy_setopt(curl, CURLOPT_QUICK_EXIT, 1L); /* or a slow DNS server outlasts the timeout */
 #endif
+    if (dial->cx->config->ca_file)
+        curl_easy_setopt(curl, CURLOPT_CAINFO, dial->cx->config->ca_file);
     curl_easy_setopt(curl, CURLOPT_PROXY, ""); /* or the guard would see only the proxy */
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETFUNCTION, open_socket);
     curl_easy_setopt(curl, CURLOPT_OPENSOCKETDATA, dial);

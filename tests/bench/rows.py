@@ -7,7 +7,7 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import app, brand_book, deciding, mcp, passes, wordpress
+from bench import apache, app, brand_book, deciding, mcp, passes, wordpress
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage
@@ -64,6 +64,9 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "page-inbox": app.inbox,
     "get-wp": partial(wordpress.beside, get_one, wordpress.get_one),
     "list-wp": partial(wordpress.beside, list_fifty, wordpress.list_fifty),
+    "fcgid": apache.fcgid,
+    "cgi": apache.cgi,
+    "cgi-archive": apache.archive,
     "filters": deciding.filters,
     "no-match": deciding.empty_filters,
     "last-page": deciding.last_page,

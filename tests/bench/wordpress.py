@@ -9,16 +9,21 @@ API = "/wp-json/wp/v2/posts"
 DISTINCT_REQUESTS = 500
 
 
-def side(stage: Stage, calls: Iterable[tuple[str, str, object]], expected: Expected) -> Sides:
+def side(
+    stage: Stage, calls: Iterable[tuple[str, str, object]], expected: Expected, url: str = ""
+) -> Sides:
+    """`url` is that of another web server for the same WordPress."""
+    url = url or stage.wordpress.url
     api = stage.wordpress.api()
-    host = stage.wordpress.url.removeprefix("http://").encode()
+    api.url = api.url.replace(stage.wordpress.url, url)
+    host = url.removeprefix("http://").encode()
     requests = (
         http_request(method, path, "", body)
         .replace(b"Bearer ", str(api.authorization).encode(), 1)
         .replace(b"127.0.0.1", host, 1)
         for method, path, body in calls
     )
-    load = Load(stage.home.path, stage.wordpress.url, requests, expected)
+    load = Load(stage.home.path, url, requests, expected)
 
     def run(seconds: int) -> Sample:
         sample = load(seconds)
@@ -28,10 +33,10 @@ def side(stage: Stage, calls: Iterable[tuple[str, str, object]], expected: Expec
     return {"WordPress": run}
 
 
-def get_one(stage: Stage) -> Sides:
+def get_one(stage: Stage, url: str = "") -> Sides:
     changes = stage.inputs.random.sample(stage.changes, DISTINCT_REQUESTS)
     calls = (("GET", f"{API}/{change.baseline_id + 100}", None) for change in changes)
-    return side(stage, calls, Expected(200, '"content":'))
+    return side(stage, calls, Expected(200, '"content":'), url)
 
 
 def list_fifty(stage: Stage) -> Sides:

@@ -2,13 +2,11 @@
 
 import os
 import re
-import shutil
 import tarfile
-from pathlib import Path
 
 import pytest
 
-from harness.deploying import CHECKOUT, build, succeed
+from harness.deploying import CHECKOUT, build, make_tarball, succeed
 from harness.shipping import OLD
 from sandbox.client import Client
 from sandbox.home import free_port
@@ -17,13 +15,6 @@ from test_dev_run import Run
 # Everything else that git tracks belongs in the tarball.
 ONLY_FOR_DEVELOPERS = re.compile(r"\.|dev$|pyproject\.toml$|tests/(?!unit/)")
 WORST_EXPOSURE = "20"
-
-
-def make_tarball(programs, folder):
-    """Under a name of its own, since another test may be making one in the same build."""
-    name = f"slipway-{os.getpid()}"
-    build(f"make -s dist distdir={name}", programs)
-    return Path(shutil.move(programs / f"{name}.tar.gz", folder))
 
 
 def test_the_tarball_holds_every_file_that_users_need(programs, tmp_path):

@@ -1,5 +1,6 @@
 """What the tests of each way to install share."""
 
+import copy
 import os
 import re
 import shutil
@@ -8,10 +9,19 @@ from pathlib import Path
 
 from harness.installation import PASSWORD
 from harness.shipping import NEW, OLD
-from sandbox.client import Client
 from sandbox.slipway import environment_without_settings
+from sandbox.web import nginx
 
 CHECKOUT = Path(__file__).resolve().parents[3]
+# The owner whom the install pages make.
+EMAIL = "ada@example.com"
+
+
+def make_tarball(programs, folder):
+    """Under a name of its own, since another test may be making one in the same build."""
+    name = f"slipway-{os.getpid()}"
+    build(f"make -s dist distdir={name}", programs)
+    return Path(shutil.move(programs / f"{name}.tar.gz", folder))
 
 
 def build(script, folder, **variables):
@@ -36,9 +46,35 @@ def blocks(page, heading, language="sh"):
     return "".join(re.findall(rf"```{language}\n(.*?)```", section, re.DOTALL))
 
 
-def sign_in(url, email, password=PASSWORD):
-    session = Client(url).post("/v1/sign-in", {"email": email, "password": password})
-    return Client(url, f"Bearer {session['token']}")
+def make_certificate(folder, name="server", host="IP:127.0.0.1"):
+    """A certificate that is its own authority, and its key."""
+    certificate, key = folder / f"{name}.pem", folder / f"{name}.key"
+    request = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", f"/CN={name}"]
+    succeed([*request, "-addext", f"subjectAltName={host}", "-out", certificate, "-keyout", key])
+    return certificate, key
+
+
+def start_tls_proxy(home, port, upstream):
+    """nginx, ending TLS in front of a server. Returns its certificate."""
+    certificate, key = make_certificate(home.path, f"tls-{port}")
+    site = f"""server {{
+        listen 127.0.0.1:{port} ssl; ssl_certificate {certificate}; ssl_certificate_key {key};
+        client_max_body_size 0;
+        location / {{ proxy_pass {upstream}; proxy_set_header Host $http_host; }}
+    }}"""
+    nginx(home, f"tls-{port}", port, site).start()
+    return certificate
+
+
+def holding(client, token):
+    other = copy.copy(client)
+    other.authorization = f"Bearer {token}"
+    return other
+
+
+def sign_in(client, email=EMAIL, password=PASSWORD):
+    session = client.post("/v1/sign-in", {"email": email, "password": password})
+    return holding(client, session["token"])
 
 
 def ship_and_undo(owner, site, tick, **connection):
@@ -47,7 +83,7 @@ def ship_and_undo(owner, site, tick, **connection):
     key = owner.post("/v1/keys", {"name": "installer", "scopes": ["write"]})["key"]
     page = site.page(OLD)
     fix = {"kind": "page_fix", "title": "Opening hours", "target": {"url": page.url}}
-    change = Client(owner.url, f"Bearer {key}").post(
+    change = holding(owner, key).post(
         "/v1/changes", {**fix, "before": OLD, "draft": NEW, "format": "html"}
     )
     address = f"/v1/changes/{change['id']}"
