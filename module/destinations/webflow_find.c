@@ -427,7 +427,8 @@ static enum outcome read_item(struct ctx *cx, const struct site *site,
 /* NULL unless `ref` is an item's, and nothing else. */
 static const char *collection_in(struct arena *arena, const char *ref)
 {
-    static const char id_characters[] = "0123456789abcdefghijklmnopqrstuvwxyz-_";
+    static const char id_characters[] =
+        "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-_";
     const char *id = string_starts_with(ref, "collections/") ? ref + strlen("collections/") : "";
     size_t length = strspn(id, id_characters);
     const char *item =

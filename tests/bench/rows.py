@@ -7,10 +7,13 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import apache, app, brand_book, deciding, mcp, passes, wordpress
+from bench import apache, app, brand_book, deciding, destinations, mcp, passes, wordpress
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage
+from doubles.notion import Notion
+from doubles.shopify import Shopify
+from doubles.webflow import Webflow
 
 
 def beside_baseline(
@@ -87,6 +90,10 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "diff-far": partial(deciding.diff, False),
     "file-book": brand_book.file_with_book,
     "book-edit": brand_book.patch_book,
+    "set-wordpress": destinations.wordpress,
+    "set-webflow": partial(destinations.hosted, Webflow),
+    "set-shopify": partial(destinations.hosted, Shopify),
+    "set-notion": partial(destinations.hosted, Notion),
     "windows": passes.windows,
     "monday": passes.monday,
 }

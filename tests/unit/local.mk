@@ -42,6 +42,9 @@ tests_unit_test_form_LDADD = $(UNIT_LIBS)
 check_PROGRAMS += tests/unit/test_calendar
 tests_unit_test_calendar_LDADD = $(UNIT_LIBS)
 
+check_PROGRAMS += tests/unit/test_notion
+tests_unit_test_notion_LDADD = $(UNIT_LIBS)
+
 check_PROGRAMS += tests/unit/test_url
 tests_unit_test_url_LDADD = $(UNIT_LIBS)
 
