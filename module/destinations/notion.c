@@ -174,7 +174,7 @@ static enum outcome read_page(struct ctx *cx, const struct site *site, const cha
                               struct page *page)
 {
     struct json *object;
-    struct json *body;
+    struct json *body = NULL;
     enum outcome outcome = call(cx, site, "GET", page_path(cx->arena, id, ""), NULL, &object);
     bool is_read;
 

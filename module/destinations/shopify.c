@@ -444,7 +444,7 @@ static enum outcome put_place(struct ctx *cx, const struct site *site, const cha
     struct json *data;
     enum outcome outcome;
 
-    if (!handle || !is_handle(blog) || !is_handle(handle))
+    if (!blog || !handle || !is_handle(blog) || !is_handle(handle))
         return service_unfit(cx,
                              "An article in Shopify has an address such as /blogs/news/its-name, "
                              "with letters, digits and hyphens in its name. Withdraw it, and "

@@ -22,6 +22,10 @@ enum outcome webflow_call(struct ctx *cx, const struct site *site, const char *m
 enum outcome webflow_get(struct ctx *cx, const struct site *site, const char *path,
                          struct json **object);
 
+/* "" when the object has none. */
+const char *webflow_slug(const struct json *json);
+struct page_summary webflow_summarise_item(struct arena *arena, const struct site *site,
+                                           const struct json *collection, const struct json *item);
 /* `native` is kept. */
 void webflow_item_page(struct arena *arena, const struct site *site,
                        const struct webflow_item *native, struct page *page);

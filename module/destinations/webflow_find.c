@@ -1,4 +1,4 @@
-/* Finding Webflow's pages and collection items, and reading them. */
+/* Finding Webflow's site, its pages and its collection items. */
 #include "destinations/webflow.h"
 
 #include "base/buffer.h"
@@ -6,7 +6,6 @@
 #include "base/url.h"
 
 #include <inttypes.h>
-#include <strings.h>
 
 enum {
     LARGEST_BATCH = 100,
@@ -126,7 +125,7 @@ static enum outcome list_batch(struct ctx *cx, const struct site *site, const ch
 
 enum outcome webflow_check(struct ctx *cx, const struct site *site)
 {
-    struct webflow_site home;
+    struct webflow_site home = { 0 };
     const struct json *items;
     enum outcome outcome = find_site(cx, site, &home);
 
@@ -138,18 +137,11 @@ enum outcome webflow_check(struct ctx *cx, const struct site *site)
                 &items);
 }
 
-static const char *slug_of(const struct json *json)
-{
-    const char *slug = json_text(json, "slug");
-
-    return slug ? slug : "";
-}
-
 static const char *page_url(struct arena *arena, const struct site *site, const struct json *page)
 {
     const char *path = json_text(page, "publishedPath");
 
-    return service_url(arena, site, path ? path + (*path == '/') : slug_of(page));
+    return service_url(arena, site, path ? path + (*path == '/') : webflow_slug(page));
 }
 
 /* A collection's template and a branch have no address of their own. */
@@ -182,143 +174,6 @@ static void read_static_page(struct arena *arena, const struct site *site,
                     });
 }
 
-static bool has_type(const struct json *field, const char *type)
-{
-    return string_equal(json_text(field, "type"), type);
-}
-
-const char *webflow_body_slug(const struct json *collection)
-{
-    const struct json *fields = json_member(collection, "fields");
-    const char *best = NULL;
-    int best_rank = 0;
-
-    for (size_t i = 0; i < json_count(fields); i++) {
-        const char *slug = slug_of(json_item(fields, i));
-        int rank = string_equal(slug, "content")                     ? 3
-                   : strstr(slug, "body") || strstr(slug, "content") ? 2
-                                                                     : 1;
-
-        if (has_type(json_item(fields, i), "RichText") && rank > best_rank) {
-            best = slug;
-            best_rank = rank;
-        }
-    }
-    return best;
-}
-
-/* Slipway's name for the field; NULL when it has only its own. */
-static const char *common_name(const struct json *collection, const char *slug)
-{
-    static const char *const names[][2] = {
-        { "name", "title" },
-        { "post-summary", "excerpt" },
-        { "summary", "excerpt" },
-        { "seo-title", "seo_title" },
-        { "meta-title", "seo_title" },
-        { "seo-description", "seo_description" },
-        { "meta-description", "seo_description" },
-    };
-    const struct json *fields = json_member(collection, "fields");
-    const char *name = string_equal(slug, webflow_body_slug(collection)) ? "content" : NULL;
-
-    for (size_t i = 0; !name && i < COUNT_OF(names); i++)
-        if (string_equal(slug, names[i][0]))
-            name = names[i][1];
-    for (size_t i = 0; name && i < json_count(fields); i++)
-        if (string_equal(slug_of(json_item(fields, i)), name))
-            return NULL;
-    return name;
-}
-
-static void read_item_fields(struct arena *arena, const struct json *collection,
-                             const struct json *data, struct page *page)
-{
-    const struct json *schema = json_member(collection, "fields");
-    struct page_field *fields = arena_alloc(arena, json_count(schema), sizeof *fields);
-
-    page->fields = fields;
-    for (size_t i = 0; i < json_count(schema); i++) {
-        const struct json *field = json_item(schema, i);
-        const struct json *editable = json_member(field, "isEditable");
-        const char *slug = slug_of(field);
-        const char *value = json_text(data, slug) ? json_text(data, slug) : "";
-        bool is_rich = has_type(field, "RichText");
-        /* A code block reads as empty, so writing the field back would erase it. */
-        bool writable = (!editable || json_is_true(editable)) && !string_equal(slug, "slug") &&
-                        !(is_rich && strcasestr(value, "<pre"));
-        const char *name;
-
-        if (!is_rich && !has_type(field, "PlainText"))
-            continue;
-        name = common_name(collection, slug);
-        if (name && page_field(page, name))
-            name = NULL;
-        fields[page->field_count++] =
-            (struct page_field){ name ? name : slug, value, is_rich ? FORMAT_HTML : FORMAT_TEXT,
-                                 writable, name ? slug : NULL };
-    }
-}
-
-static struct page_summary summarise_item(struct arena *arena, const struct site *site,
-                                          const struct json *collection, const struct json *item)
-{
-    const struct json *data = json_member(item, "fieldData");
-
-    return (struct page_summary){
-        arena_format(arena, "collections/%s/items/%s", json_text(collection, "id"),
-                     json_text(item, "id")),
-        service_url(arena, site, arena_format(arena, "%s/%s", slug_of(collection), slug_of(data))),
-        json_text(data, "name") ? json_text(data, "name") : ""
-    };
-}
-
-void webflow_item_page(struct arena *arena, const struct site *site,
-                       const struct webflow_item *native, struct page *page)
-{
-    const struct json *shown = native->live ? native->live : native->staged;
-    struct page_summary summary = summarise_item(arena, site, native->collection, shown);
-
-    *page = (struct page){ .ref = summary.ref,
-                           .url = summary.url,
-                           .revision = json_text(native->staged, "lastUpdated"),
-                           .native = native };
-    if (native->live)
-        page->status = PAGE_PUBLISHED;
-    else if (json_is_true(json_member(shown, "isArchived")))
-        page->status = PAGE_TRASHED;
-    else /* One that is not a draft goes out when anyone next publishes the site. */
-        page->status =
-            json_is_true(json_member(shown, "isDraft")) ? PAGE_UNPUBLISHED : PAGE_SCHEDULED;
-    read_item_fields(arena, native->collection, json_member(shown, "fieldData"), page);
-}
-
-enum outcome webflow_load_item(struct ctx *cx, const struct site *site,
-                               const struct json *collection, const struct json *staged,
-                               struct page *page)
-{
-    struct webflow_item *item = arena_alloc(cx->arena, 1, sizeof *item);
-    const char *ref = summarise_item(cx->arena, site, collection, staged).ref;
-    struct json *live = NULL;
-
-    if (json_text(staged, "lastPublished")) {
-        enum outcome outcome =
-            webflow_get(cx, site, arena_format(cx->arena, "%s/live", ref), &live);
-
-        if (outcome == OUTCOME_MISSING) {
-            (void)error_take(cx);
-            live = NULL;
-        } else if (outcome != OUTCOME_DONE) {
-            return outcome;
-        }
-    }
-    if (!json_member(staged, "fieldData") || (live && !json_member(live, "fieldData")))
-        return service_unexpected(cx, site, OUTCOME_RETRY);
-    *item = (struct webflow_item){ collection, staged, live };
-    webflow_item_page(cx->arena, site, item, page);
-    return OUTCOME_DONE;
-}
-
 static enum outcome read_collection(struct ctx *cx, const struct site *site, const char *id,
                                     struct json **collection)
 {
@@ -342,7 +197,7 @@ static enum outcome find_collection(struct ctx *cx, const struct site *site,
 
         if (string_equal(json_text(one, key), wanted))
             return read_collection(cx, site, json_text(one, "id"), collection);
-        buffer_format(&slugs, "%s/%s/", i > 0 ? ", " : "", slug_of(one));
+        buffer_format(&slugs, "%s/%s/", i > 0 ? ", " : "", webflow_slug(one));
     }
     return service_say(cx, OUTCOME_MISSING, "The site's collections are at: %s.",
                        slugs.length > 0 ? buffer_text(&slugs) : "none");
@@ -359,7 +214,7 @@ static enum outcome find_by_slug(struct ctx *cx, const struct site *site,
     if (outcome != OUTCOME_DONE)
         return outcome;
     for (size_t i = 0; i < json_count(items); i++)
-        if (string_equal(slug_of(json_member(json_item(items, i), "fieldData")), slug))
+        if (string_equal(webflow_slug(json_member(json_item(items, i), "fieldData")), slug))
             return webflow_load_item(cx, site, collection, json_item(items, i), page);
     return service_say(cx, OUTCOME_MISSING, "No item has the slug “%s”.", slug);
 }
@@ -397,7 +252,7 @@ static enum outcome find_by_path(struct ctx *cx, const struct site *site,
                                  struct page *page)
 {
     const char *slash = strrchr(path, '/');
-    struct json *collection;
+    struct json *collection = NULL;
     enum outcome outcome = OUTCOME_MISSING;
 
     if (slash)
@@ -442,7 +297,7 @@ static enum outcome find_by_ref(struct ctx *cx, const struct site *site,
                                 const struct webflow_site *home, const char *ref, struct page *page)
 {
     const char *id = collection_in(cx->arena, ref);
-    struct json *collection;
+    struct json *collection = NULL;
     enum outcome outcome;
 
     if (!id)
@@ -457,7 +312,7 @@ enum outcome webflow_find(struct ctx *cx, const struct site *site, const struct 
                           struct page *page)
 {
     const char *path = service_path(cx->arena, site, target->url);
-    struct webflow_site home;
+    struct webflow_site home = { 0 };
     enum outcome outcome = target->ref || path ? find_site(cx, site, &home) : OUTCOME_MISSING;
 
     if (outcome == OUTCOME_DONE && target->ref)
@@ -473,7 +328,7 @@ enum outcome webflow_reread(struct ctx *cx, const struct site *site, const char 
                             struct page *page)
 {
     const char *collection_id = collection_in(cx->arena, ref);
-    struct webflow_site home;
+    struct webflow_site home = { 0 };
     struct json *json;
     enum outcome outcome = collection_id ? read_collection(cx, site, collection_id, &json)
                                          : find_site(cx, site, &home);
@@ -494,7 +349,7 @@ enum outcome webflow_place(struct ctx *cx, const struct site *site, const char *
     const char *on_site = service_path(cx->arena, site, url);
     const char *path = on_site ? on_site : "";
     const char *slash = strrchr(path, '/');
-    struct webflow_site home;
+    struct webflow_site home = { 0 };
     enum outcome outcome = find_site(cx, site, &home);
 
     *slug = slash ? slash + 1 : path;
@@ -508,14 +363,14 @@ enum outcome webflow_place(struct ctx *cx, const struct site *site, const char *
                              url, cx->error.message);
     if (outcome == OUTCOME_DONE && !webflow_body_slug(*collection))
         return service_unfit(cx, "The collection at /%s/ has no rich text field for an article.",
-                             slug_of(*collection));
+                             webflow_slug(*collection));
     return outcome;
 }
 
 enum outcome webflow_find_rival(struct ctx *cx, const struct site *site,
                                 const struct article *article, struct page *page)
 {
-    struct json *collection;
+    struct json *collection = NULL;
     const char *slug;
     enum outcome outcome = webflow_place(cx, site, article->url, &collection, &slug);
 
@@ -558,7 +413,7 @@ static enum outcome search_batch(struct ctx *cx, const struct site *site,
         struct page page;
 
         if (collection) {
-            summary = summarise_item(arena, site, collection, one);
+            summary = webflow_summarise_item(arena, site, collection, one);
         } else {
             read_static_page(arena, site, home, one, &page);
             summary = (struct page_summary){ page.ref, page.url, page.fields[0].value };
@@ -580,7 +435,7 @@ enum outcome webflow_search(struct ctx *cx, const struct site *site, struct page
 {
     struct page_summary *found = arena_alloc(cx->arena, (size_t)search->limit, sizeof *found);
     const struct json *collections = NULL;
-    struct webflow_site home;
+    struct webflow_site home = { 0 };
     enum outcome outcome = find_site(cx, site, &home);
 
     search->items = found;

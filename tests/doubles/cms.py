@@ -121,7 +121,8 @@ def _handler(cms: Cms) -> type[BaseHTTPRequestHandler]:
             body = b"" if answer.status == 204 else text.encode()
             self.send_response_only(answer.status)
             self.send_header("Content-Type", "text/html" if is_html else "application/json")
-            for name, value in {**answer.headers, "Content-Length": len(body)}.items():
+            self.send_header("Content-Length", str(len(body)))
+            for name, value in answer.headers.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)

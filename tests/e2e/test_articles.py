@@ -34,7 +34,7 @@ def test_an_article_is_published_as_html_and_undone_to_a_draft(desk, wordpress):
     assert (statuses(wordpress), post.visit().status) == (["draft"], 404)
 
 
-def test_an_article_that_a_person_edited_is_not_taken_down(desk, wordpress):
+def test_an_article_whose_title_a_person_edited_is_not_taken_down(desk, wordpress):
     change = desk.ship(desk.article(wordpress))
     wordpress.posts()[0].edit(title="My better title")
     undo = desk.undo(change)["undo"]

@@ -2,20 +2,22 @@
 
 import pytest
 
-from harness import HOUR, MINUTE
-from harness.destinations import DOUBLES, Hosted, OnWordPress
-from harness.shipping import standing
+from harness import DAY, HOUR, MINUTE, parse_time
+from harness.destinations import DOUBLES, Hosted, InRepository, OnWordPress
+from harness.shipping import standing, timeline
 
 LIVE = ("live", None)
 UNDER_WAY = ("shipping", "pass")
 OLD, NEW, ADDRESS = "Come and see us.", "Come on Monday.", "We are at 12 Quay Street."
 
 
-@pytest.fixture(params=["wordpress", *DOUBLES])
+@pytest.fixture(params=["wordpress", "gitea", "github", *DOUBLES])
 def site(request, desk):
     if request.param == "wordpress":
         site = request.getfixturevalue("proxied_wordpress")
         return OnWordPress(desk, request.getfixturevalue("proxy"), site)
+    if request.param not in DOUBLES:
+        return InRepository(desk, request.getfixturevalue("new_repository")(request.param))
     double = request.getfixturevalue(request.param)
     return Hosted(desk, double.proxy, double)
 
@@ -25,11 +27,15 @@ def page(site):
     return site.page(site.markup(OLD, ADDRESS))
 
 
-def test_a_fix_ships_on_its_yes_and_is_undone(desk, site, page):
+def test_a_fix_ships_on_its_yes_in_few_calls_and_is_undone(desk, site, page, clock):
     change = desk.after(site.fix(page))
     assert (standing(change), page.stored()) == (("drafted", "yes"), site.markup(OLD, ADDRESS))
 
-    change = site.finish(desk.ship(change))
+    site.proxy.calls.clear()
+    change = desk.ship(change)
+    assert len(site.proxy.calls) <= site.most_calls
+    assert parse_time(change["undo"]["until"]) == clock.now + 30 * DAY
+    change = site.finish(change)
     assert (standing(change), page.stored()) == (LIVE, site.markup(NEW, ADDRESS))
     assert change["live_url"] == page.url
     desk.after(change, 2 * HOUR)
@@ -38,6 +44,13 @@ def test_a_fix_ships_on_its_yes_and_is_undone(desk, site, page):
     change = site.finish(desk.undo(change))
     assert (change["lifecycle"], change["undo"]["state"]) == ("reverted", "undone")
     assert page.stored() == site.markup(OLD, ADDRESS)
+    assert "Undone." in timeline(change)
+    assert desk.agent.get(f"/v1/changes/{change['id']}/receipt")["reverted"]
+
+    desk.undo(change)
+    assert site.writes() == 2
+    kinds = ["filed", "drafted", "shipping", "live", "reverted"]
+    assert desk.events(change) == [f"change.{kind}" for kind in kinds]
 
 
 def test_an_undo_works_after_the_site_rewrote_our_markup(desk, site, page):
@@ -48,7 +61,7 @@ def test_an_undo_works_after_the_site_rewrote_our_markup(desk, site, page):
     assert page.stored() == site.markup(OLD, ADDRESS)
 
 
-def test_an_undo_after_a_persons_edit_writes_nothing(desk, site, page):
+def test_an_undo_after_a_persons_edit_writes_nothing_and_can_be_asked_again(desk, site, page):
     change = site.finish(desk.ship(site.fix(page)))
     edited = site.markup(NEW, ADDRESS, "Closed in May.")
     page.edit(edited)
@@ -62,13 +75,23 @@ def test_an_undo_after_a_persons_edit_writes_nothing(desk, site, page):
     assert OLD in undo["step"]
     assert list(desk.inbox()) == [change["id"]]
 
+    page.edit(site.markup(NEW, ADDRESS))
+    assert desk.after(change, HOUR)["undo"]["state"] == "undo_failed"
+    assert site.finish(desk.undo(change))["undo"]["state"] == "undone"
+    assert (page.stored(), desk.inbox()) == (site.markup(OLD, ADDRESS), {})
 
-def test_a_page_that_moved_gets_a_new_version_for_a_person(desk, site, page):
+
+def test_a_page_edited_during_the_window_gets_a_new_version_for_a_person(desk, site, page):
+    desk.workspace.set_level("L3")
     change = desk.after(site.fix(page))
     page.edit(site.markup(OLD, "We have moved."))
-    change = desk.ship(change)
+    change = desk.after(change, 48 * HOUR)
     assert (standing(change), change["version"]) == (("drafted", "yes"), 2)
     assert (change["needs_person"], site.writes()) == (True, 0)
+    assert change["id"] in desk.inbox()
+    approver = desk.workspace.key("approve:*:*")
+    approver.try_act(change, "approve", version=2).error(403, "person_required")
+    desk.owner.try_act(change, "approve", version=1).error(409, "stale_version")
 
     assert standing(site.finish(desk.ship(change))) == LIVE
     assert page.stored() == site.markup(NEW, "We have moved.")
@@ -87,12 +110,15 @@ def test_lost_answers_give_one_write_and_one_undo(desk, site, page):
     assert site.writes() == 2
 
 
-def test_a_dropped_write_is_failed_and_never_live(desk, site, page):
+def test_a_dropped_write_is_failed_and_can_be_retried(desk, site, page):
     site.drop_writes()
     change = desk.ship(site.fix(page))
     assert (change["lifecycle"], change["undo"]["until"]) == ("failed", None)
     assert "did not change" in desk.inbox()[change["id"]]
     assert "change.live" not in desk.events(change)
+
+    site.drop_writes(False)
+    assert (standing(site.finish(desk.retry(change))), desk.inbox()) == (LIVE, {})
 
 
 def test_retry_after_rests_the_whole_site(desk, site, page):

@@ -141,13 +141,6 @@ def test_an_article_whose_text_was_dropped_is_failed(desk, site):
     assert "dropped its text" in desk.ship(site.article())["sentence"]
 
 
-def test_a_field_change_takes_at_most_six_calls(desk, site, page):
-    change = desk.after(site.fix(page))
-    site.double.calls.clear()
-    assert standing(desk.ship(change)) == LIVE
-    assert (len(site.double.calls) <= 6, site.writes()) == (True, 1)
-
-
 def test_passes_keep_inside_the_rate_limit_by_a_stored_wait(desk, site):
     site.double.points = 400
     pages = [site.page(site.markup(OLD)) for _ in range(8 if site.double.type == "webflow" else 62)]

@@ -15,30 +15,6 @@ def snapshot(desk, page):
     return desk.agent.get("/v1/pages", url=page.url)["snapshot_id"]
 
 
-def test_a_fix_ships_on_its_yes_in_few_calls_and_is_undone(desk, proxied_wordpress, proxy, clock):
-    page = proxied_wordpress.page()
-    change = desk.after(desk.fix(page))
-    assert (standing(change), change["format"], page.stored()) == (NEEDS_YES, "html", OLD)
-
-    proxy.calls.clear()
-    change = desk.ship(change)
-    assert (standing(change), change["live_url"], page.stored()) == (LIVE, page.url, NEW)
-    assert "Come on Monday." in page.visit().text
-    assert len(proxy.calls) <= 6
-    assert parse_time(change["undo"]["until"]) == clock.now + 30 * DAY
-
-    change = desk.undo(change)
-    assert (change["lifecycle"], change["undo"]["state"]) == ("reverted", "undone")
-    assert page.stored() == OLD
-    assert "back to “Come and see us.”" in timeline(change)
-    assert desk.agent.get(f"/v1/changes/{change['id']}/receipt")["reverted"]
-
-    desk.undo(change)
-    assert proxy.count("POST") == 2
-    kinds = ["filed", "drafted", "shipping", "live", "reverted"]
-    assert desk.events(change) == [f"change.{kind}" for kind in kinds]
-
-
 def test_a_window_ships_at_its_end_unless_stopped_before_the_pass(desk, wordpress, clock):
     desk.workspace.set_level("L3")
     kept, stopped = wordpress.page(), wordpress.page()
@@ -48,25 +24,6 @@ def test_a_window_ships_at_its_end_unless_stopped_before_the_pass(desk, wordpres
     desk.agent.act(other, "stop", reason="wrong")
     assert standing(desk.after(change)) == LIVE
     assert (kept.stored(), stopped.stored()) == (NEW, OLD)
-
-
-def test_a_page_edited_during_the_window_gets_a_new_version_for_a_person(desk, wordpress):
-    desk.workspace.set_level("L3")
-    page = wordpress.page(TWO)
-    change = desk.after(desk.fix(page))
-    edited = TWO.replace("12", "14")
-    page.edit(content=edited)
-
-    change = desk.after(change, 48 * HOUR)
-    assert (standing(change), change["version"], change["needs_person"]) == (NEEDS_YES, 2, True)
-    assert page.stored() == edited
-    assert change["id"] in desk.inbox()
-    approver = desk.workspace.key("approve:*:*")
-    approver.try_act(change, "approve", version=2).error(403, "person_required")
-    desk.owner.try_act(change, "approve", version=1).error(409, "stale_version")
-
-    assert standing(desk.ship(change)) == LIVE
-    assert page.stored() == edited.replace(OLD, NEW)
 
 
 @pytest.mark.parametrize("edited", ["<p>We have moved.</p>", OLD + OLD])

@@ -3,16 +3,13 @@
 import pytest
 
 from harness import HOUR, MINUTE
+from harness.destinations import KEEP_CONTENT
 from harness.shipping import NEW, OLD, standing, timeline
 
 LIVE = ("live", None)
 UNDER_WAY = ("shipping", "pass")
 MINE = OLD + "<p>Mine.</p>"
 NO_REVISIONS = "add_filter('wp_revisions_to_keep', '__return_zero');"
-KEEP_CONTENT = """add_filter('wp_insert_post_data', function ($data, $post) {
-    $data['post_content'] = wp_slash(get_post($post['ID'])->post_content);
-    return $data;
-}, 10, 2);"""
 
 
 @pytest.fixture
@@ -111,16 +108,6 @@ def test_a_write_that_never_arrived_passes_the_gate_again(desk, page, proxy):
     assert page.stored() == OLD
 
 
-def test_a_write_that_the_site_dropped_is_failed_and_can_be_retried(desk, page):
-    page.site.add_code(f"if (!get_option('test_off_{page.id}')) {KEEP_CONTENT}")
-    change = desk.ship(desk.fix(page))
-    assert (change["lifecycle"], change["undo"]["until"]) == ("failed", None)
-    assert "did not change" in desk.inbox()[change["id"]]
-    page.site.php(f"add_option('test_off_{page.id}', 1);")
-    assert standing(desk.retry(change)) == LIVE
-    assert desk.inbox() == {}
-
-
 def test_a_dropped_script_is_failed_even_if_the_site_touched_up_other_markup(desk, page):
     page.site.add_code(
         "add_filter('content_save_pre',"
@@ -138,16 +125,6 @@ def test_a_slipped_edit_is_not_taken_for_our_dropped_write(desk, page, proxy):
     proxy.on("POST", before=edit_and_lock, times=1)
     assert desk.ship(desk.fix(page))["lifecycle"] == "failed"
     assert page.stored() == MINE
-
-
-def test_retry_after_rests_the_whole_site(desk, page, proxy):
-    proxy.on("POST", status=429, headers={"Retry-After": 600}, times=1)
-    change = desk.ship(desk.fix(page))
-    other = desk.owner.approve(desk.fix(page.site.page()))
-    proxy.calls.clear()
-    assert standing(desk.after(change, 9 * MINUTE)) == UNDER_WAY
-    assert proxy.calls == []
-    assert standing(desk.after(change, MINUTE)) == standing(desk.owner.read(other)) == LIVE
 
 
 @pytest.mark.parametrize("method", [None, "POST"], ids=["every call", "writes"])
@@ -187,14 +164,6 @@ def test_a_write_that_the_site_reworded_is_live_and_can_be_undone(desk, page, pr
 
 def revoke(proxy):
     proxy.on(status=401, body={"code": "rest_forbidden_context", "message": "Sorry."})
-
-
-def test_revoked_credentials_fail_at_once(desk, page, proxy):
-    change = desk.after(desk.fix(page))
-    revoke(proxy)
-    change = desk.ship(change)
-    assert change["lifecycle"] == "failed"
-    assert "credentials" in desk.inbox()[change["id"]]
 
 
 def test_the_claim_stands_while_the_site_will_not_say_what_it_stored(desk, page, proxy):

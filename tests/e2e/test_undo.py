@@ -9,33 +9,6 @@ LINK = '<a href="/map" target="_blank">the map</a>'
 TWO = "<p>Come and see us.</p>\n<p>We are at 12 Quay Street.</p>"
 
 
-def test_an_undo_works_after_wordpress_rewrote_our_html(desk, wordpress):
-    page = wordpress.page()
-    change = desk.ship(desk.fix(page, draft=f"See {LINK}."))
-    assert "noopener" in page.stored()
-    assert desk.undo(change)["undo"]["state"] == "undone"
-    assert page.stored() == OLD
-
-
-def test_an_undo_after_a_persons_edit_writes_nothing_and_can_be_asked_again(desk, wordpress):
-    page = wordpress.page()
-    change = desk.ship(desk.fix(page))
-    edited = NEW + "<p>Closed in May.</p>"
-    page.edit(content=edited)
-
-    change = desk.undo(change)
-    undo = change["undo"]
-    assert (change["lifecycle"], undo["state"], page.stored()) == ("live", "undo_failed", edited)
-    assert "Closed in May." in undo["sentence"]
-    assert "Come and see us." in undo["step"]
-    assert list(desk.inbox()) == [change["id"]]
-
-    page.edit(content=NEW, title="Another field")
-    assert desk.after(change, HOUR)["undo"]["state"] == "undo_failed"
-    assert desk.undo(change)["undo"]["state"] == "undone"
-    assert (page.stored(), page.stored("title"), desk.inbox()) == (OLD, "Another field", {})
-
-
 @pytest.mark.parametrize("order", [(0, 1), (1, 0)])
 def test_two_changes_to_one_page_are_undone_in_either_order(desk, wordpress, order):
     page = wordpress.page(TWO)
@@ -80,15 +53,6 @@ def test_an_edit_that_slips_in_before_an_undo_is_restored(desk, proxied_wordpres
     change = desk.undo(change)
     assert (change["undo"]["state"], page.stored()) == ("undo_failed", "<p>Mine.</p>")
     assert "restored" in timeline(change)
-
-
-def test_an_undo_whose_answer_is_lost_writes_once(desk, proxied_wordpress, proxy):
-    page = proxied_wordpress.page()
-    change = desk.ship(desk.fix(page))
-    proxy.on("POST", drop=True)
-    assert desk.undo(change)["undo"]["state"] == "undoing"
-    assert desk.after(change, MINUTE)["undo"]["state"] == "undone"
-    assert (page.stored(), proxy.count("POST")) == (OLD, 2)
 
 
 def test_an_undo_that_runs_out_of_retries_names_the_manual_step(desk, proxied_wordpress, proxy):

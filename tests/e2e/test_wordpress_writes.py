@@ -84,18 +84,6 @@ def test_a_custom_type_ships_with_or_without_revisions(wordpress, ship, revision
     assert book.stored() == FIXED
 
 
-def test_a_field_change_takes_at_most_six_calls(owner, agent, proxied_wordpress, proxy, tick):
-    change = agent.file(target={"url": proxied_wordpress.page().url})
-    tick()
-    proxy.calls.clear()
-
-    owner.approve(change)
-    tick()
-
-    assert agent.read(change)["lifecycle"] == "live"
-    assert len(proxy.calls) <= 6
-
-
 def test_an_articles_title_stays_text(wordpress, ship):
     url = f"{wordpress.url}/rye-and-spelt/"
     title = "Rye & <em>spelt</em> &copy;"

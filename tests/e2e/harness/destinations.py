@@ -3,6 +3,8 @@
 from doubles.notion import Notion
 from doubles.shopify import Shopify
 from doubles.webflow import Webflow
+from harness.clock import MINUTE
+from harness.installation import unique
 
 DOUBLES = {"webflow": Webflow, "shopify": Shopify, "notion": Notion}
 KEEP_CONTENT = """add_filter('wp_insert_post_data', function ($data, $post) {
@@ -15,6 +17,7 @@ class Destination:
     """A connected site with `proxy` in front of it. Its pages have `stored()` and `edit(text)`."""
 
     article_path = "/sourdough/"
+    most_calls = 6  # to ship a change whose target is known
     # Its site stores this otherwise than it is sent.
     rewritten = 'See <a href="/map" target="_blank">the map</a>.'
 
@@ -65,8 +68,8 @@ class Hosted(Destination):
             self.markup = lambda *paragraphs: "\n".join(paragraphs)
             self.rewritten = "See the map.\n\n##### Then come."
 
-    def drop_writes(self):
-        self.double.drops_writes = True
+    def drop_writes(self, drops=True):
+        self.double.drops_writes = drops
 
     def articles(self):
         """Whether each is public."""
@@ -91,8 +94,8 @@ class OnWordPress(Destination):
     def page(self, content):
         return WordPressPage(self.site.page(content))
 
-    def drop_writes(self):
-        self.site.add_code(KEEP_CONTENT)
+    def drop_writes(self, drops=True):
+        self.site.add_code(KEEP_CONTENT) if drops else self.site.remove_code()
 
     def revoke(self):
         self.site.add_code(
@@ -105,3 +108,61 @@ class OnWordPress(Destination):
 
     def edit_article(self, text):
         self.site.posts()[0].edit(content=text)
+
+
+class File:
+    def __init__(self, repository, content):
+        name = unique("page-")
+        self.path, self.url = f"content/{name}.md", f"{repository.site_url}/{name}"
+        self.stored = lambda: repository.read(self.path)
+        self.edit = lambda text: repository.write(self.path, text)
+        self.edit(content)
+
+
+class InRepository(Destination):
+    article_path = "content/sourdough.md"
+    most_calls = 12
+    rewritten = "See the map.\r\nThen come."  # it takes the file's line ends
+
+    def __init__(self, desk, repository):
+        super().__init__(desk, repository.proxy)
+        self.repository = repository
+        self.secret = repository.server.token
+
+    def markup(self, *paragraphs):
+        return "\n\n".join(paragraphs) + "\n"
+
+    def page(self, content):
+        return File(self.repository, content)
+
+    def target(self, page):
+        return {"url": page.url, "path": page.path}
+
+    def article_target(self):
+        return {"url": f"{self.repository.site_url}/sourdough", "path": self.article_path}
+
+    def finish(self, change):
+        """Merges whatever is open."""
+        for pull in self.repository.pulls():
+            if pull["state"] == "open":
+                self.repository.merge(pull["number"])
+        return self.desk.after(change, MINUTE)
+
+    def is_write(self, call):
+        return call.method != "GET" and "/contents/" in call.path
+
+    def drop_writes(self, drops=True):
+        """Answers a commit with what the branch already holds."""
+        self.proxy.clear()
+        if drops:
+            tip = self.repository.api.get("/branches/main")["commit"]
+            self.on_write(status=200, body={"commit": {"sha": tip.get("sha") or tip["id"]}, "content": {"sha": "0" * 40}})
+
+    def revoke(self):
+        self.repository.use_revocable_token()()
+
+    def articles(self):
+        return [True] if self.repository.read(self.article_path) else []
+
+    def edit_article(self, text):
+        self.repository.write(self.article_path, text)

@@ -65,9 +65,12 @@ class Site:
     def _added_code(self):
         return self.server.root / "wp-content" / "mu-plugins"
 
-    def reset(self):
+    def remove_code(self):
         for path in self._added_code.glob("test-*.php"):
             path.unlink()
+
+    def reset(self):
+        self.remove_code()
         self.server.database.sql(
             "DELETE FROM wp_posts; DELETE FROM wp_postmeta; DELETE FROM wp_term_relationships;"
             "UPDATE wp_options SET option_value = 'a:0:{}' WHERE option_name = 'active_plugins'",
