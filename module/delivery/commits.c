@@ -176,6 +176,9 @@ static enum outcome make_commit(struct desk *desk, const struct commit_plan *pla
     outcome = git_write(desk->cx, desk->site, &edit, landed);
     if (outcome == OUTCOME_REFUSED || outcome == OUTCOME_MISSING)
         return explain_refusal(desk, plan, landed);
+    if (outcome == OUTCOME_DONE && plan->text && string_equal(landed->blob, plan->from.blob))
+        return errand_refuse(desk->errand, "%s accepted the commit, but %s did not change.",
+                             desk->errand->destination->label, plan->path);
     return outcome;
 }
 

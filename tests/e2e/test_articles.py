@@ -106,10 +106,9 @@ def test_undoing_a_draft_that_was_scheduled_keeps_it_from_appearing(desk, wordpr
     assert statuses(wordpress) == ["draft"]
 
 
-@pytest.mark.parametrize("route", [CREATE, UPDATE])
 @pytest.mark.parametrize("fault", [{"drop": True}, {"status": 502}], ids=["stored", "absent"])
-def test_a_lost_answer_gives_one_article(desk, proxied_wordpress, proxy, route, fault):
-    proxy.on("POST", route, times=1, **fault)
+def test_a_lost_answer_to_publishing_keeps_the_claim(desk, proxied_wordpress, proxy, fault):
+    proxy.on("POST", UPDATE, times=1, **fault)
     change = desk.ship(desk.article(proxied_wordpress))
     assert standing(change) == ("shipping", "pass")
     desk.owner.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")

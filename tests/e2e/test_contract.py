@@ -179,5 +179,9 @@ def test_an_article_that_a_person_edited_is_not_taken_down(desk, site):
 @pytest.mark.parametrize("fault", [{"drop": True}, {"status": 502}], ids=["stored", "absent"])
 def test_a_lost_answer_gives_one_article(desk, site, fault):
     site.on_write(**fault, times=1)
-    change = site.finish(desk.after(desk.ship(site.article()), MINUTE))
+    change = desk.ship(site.article())
+    assert change["lifecycle"] == "shipping"
+    desk.owner.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+    change = site.finish(desk.after(change, MINUTE))
     assert (standing(change), site.articles()) == (LIVE, [True])
+    assert desk.events(change).count("change.live") == 1

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import DAY, HOUR, MINUTE, parse_time
+from harness import DAY, HOUR, MINUTE
 from harness.shipping import NEW, OLD, standing, timeline
 
 LIVE = ("live", None)

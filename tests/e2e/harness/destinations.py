@@ -152,11 +152,12 @@ class InRepository(Destination):
         return call.method != "GET" and "/contents/" in call.path
 
     def drop_writes(self, drops=True):
-        """Answers a commit with what the branch already holds."""
+        """Answers a commit with the blob that it was meant to replace."""
         self.proxy.clear()
         if drops:
-            tip = self.repository.api.get("/branches/main")["commit"]
-            self.on_write(status=200, body={"commit": {"sha": tip.get("sha") or tip["id"]}, "content": {"sha": "0" * 40}})
+            body = {"commit": {"sha": "0" * 40}, "content": {}}
+            keep = body["content"].update
+            self.on_write(before=lambda call: keep(sha=call.json["sha"]), status=200, body=body)
 
     def revoke(self):
         self.repository.use_revocable_token()()
