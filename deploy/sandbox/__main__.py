@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from sandbox.database import Database
-from sandbox.demo import Demo, connect_wordpress, make_workspace
+from sandbox.demo import Demo, make_demo
 from sandbox.home import Home, SandboxError, exit_on_signals, require_port
 from sandbox.mailbox import Mailbox
 from sandbox.slipway import Slipway
@@ -106,13 +106,11 @@ def start(home: Home, arguments: argparse.Namespace) -> Slipway:
         mailbox.process.start()
         slipway.settings["SMTP_URL"] = mailbox.smtp_url
     slipway.install()
-    demo = None if arguments.empty else make_workspace(slipway)
+    demo = None if arguments.empty else make_demo(slipway, wordpress)
     # The env file is there by the time that the port answers.
     slipway.pool.start()
     write_env(slipway, demo, wordpress, mailbox)
     slipway.nginx.start()
-    if demo and wordpress:
-        connect_wordpress(demo, slipway, wordpress)
     announce(slipway, demo, wordpress, mailbox)
     return slipway
 

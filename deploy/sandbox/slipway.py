@@ -1,8 +1,10 @@
 """One installation of Slipway: its settings, its database, the pool and nginx."""
 
+import copy
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -85,6 +87,22 @@ class Slipway:
     def stop(self) -> None:
         self.nginx.stop()
         self.pool.stop()
+
+    @contextmanager
+    def running_aside(self, **settings: str) -> Iterator["Slipway"]:
+        """The same installation on another port and with other settings, while this one is off."""
+        other = copy.copy(self)
+        other.port = free_port()
+        other.url = f"http://127.0.0.1:{other.port}"
+        overrides = {f"SLIPWAY_{name}": value for name, value in settings.items()}
+        other.environment = {**self.environment, **overrides}
+        other.pool = Process(self.home, self.name, [self.responder], self.socket, other.environment)
+        other.nginx = nginx(self.home, "aside-nginx", other.port, _site(other.port, self.socket))
+        other.start()
+        yield other
+        other.stop()
+        self.home.servers.remove(other.pool)
+        self.home.servers.remove(other.nginx)
 
     def command(self, *arguments: str, stdin: str = "") -> str:
         """What a successful companion command prints."""

@@ -20,6 +20,11 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 NOBODY = 65534
 PITCH = {"kind": "pitch", "title": "Say hello", "draft": "Hello."}
 
+STATES_WITHOUT_A_SITE = {
+    *("planned draft", "drafted yes", "drafted draft", "drafted paste", "shipping window"),
+    *("live", "checked", "stopped", "declined"),
+}
+
 
 class Run:
     def __init__(self, command, folder, port, output, variables):
@@ -89,11 +94,28 @@ def dev_run(request, tmp_path):
     return start
 
 
+def states(run):
+    changes = run.client().get("/v1/changes")["data"]
+    return {f"{change['lifecycle']} {change['waiting_for'] or ''}".strip() for change in changes}
+
+
+@pytest.mark.parametrize("at", ["08:59", "09:00"])
+def test_the_demo_has_a_weekly_ship_and_lessons_on_either_side_of_monday_morning(dev_run, clock, at):
+    clock.set(clock.next("Mon", at=at, zone="Europe/London"))
+    run = dev_run("--no-tick", SLIPWAY_CLOCK_FILE=str(clock.path)).ready()
+    assert states(run) == STATES_WITHOUT_A_SITE
+    inbox = run.client().get("/v1/inbox")["data"]
+    assert "Weekly Ship: 3 changes (3 page fixes)" in [row["title"] for row in inbox]
+    book = run.client().get("/v1/brand-book")
+    assert len(book["learned_rules"]) == len(book["paused_playbooks"]) == 1
+
+
 def test_the_demo_ships_to_its_wordpress_and_keeps_its_data_in_any_folder(dev_run, tmp_path):
     folder = tmp_path / ("long " * 30) / 'Zoë\'s "$HOME"; #1'
     run = dev_run("--wordpress", folder=folder).ready()
     for fact in run.shell("echo $SLIPWAY_URL $SLIPWAY_PASSWORD $SLIPWAY_KEY").split():
         assert fact in run.output
+    assert states(run) == STATES_WITHOUT_A_SITE | {"reverted", "failed", "drafted publish"}
     site = Client(run.shell("echo $WORDPRESS_URL"))
     assert "Come and see us." in site.request("GET", "/contact/").text
     fix = {"kind": "page_fix", "title": "Hours", "target": {"url": f"{site.url}/contact"}}
@@ -126,7 +148,7 @@ def test_a_first_start_that_was_interrupted_is_made_again(dev_run):
     run = dev_run()
     eventually((run.folder / "database-new").exists)
     assert run.stop() == 0
-    assert dev_run().ready().client().get("/v1/changes")["data"] == []
+    assert states(dev_run().ready()) == STATES_WITHOUT_A_SITE
 
 
 @pytest.mark.parametrize("also_killed", [[], ["database", "slipway", "slipway-nginx"]])
