@@ -44,7 +44,9 @@ def _connect(owner: Client, wordpress: WordPress) -> None:
     for slug, (title, *paragraphs) in PAGES.items():
         content = "\n".join(f"<p>{paragraph}</p>" for paragraph in paragraphs)
         if slug not in existing:
-            editor.post("/pages", {"slug": slug, "title": title, "content": content, "status": "publish"})
+            editor.post(
+                "/pages", {"slug": slug, "title": title, "content": content, "status": "publish"}
+            )
     owner.post("/v1/connections", wordpress.connection())
 
 

@@ -21,8 +21,8 @@ PAGES = {
     "bread": ("Our bread", "We make several kinds of bread.", "It is all baked the same morning."),
     "cakes": (
         "Celebration cakes",
-        "We bake cakes to order, for birthdays, weddings and boat launches.",
         "Get in touch to order a cake. Prices vary depending on the size.",
+        "We bake cakes to order, for birthdays, weddings and boat launches.",
         "Every cake is made with free-range eggs and real butter.",
         "You can collect it from the shop on any day that we are open.",
     ),
@@ -134,9 +134,11 @@ class Bakery:
         change = {"kind": kind, "title": title, "target": {"url": url}, "evidence": [{"text": why}]}
         return self.agent.post("/v1/changes", {**change, **more})
 
-    def fix(self, page: str, title: str, draft: str, why: str, paragraph: int = 1) -> Any:
-        passage = {"before": PAGES[page][paragraph], "draft": draft, "format": "html"}
-        return self.file("page_fix", title, f"{self.url}/{page}/", why, **passage, **{"class": "safe"})
+    def fix(self, page: str, title: str, draft: str, why: str) -> Any:
+        passage = {"before": PAGES[page][1], "draft": draft, "format": "html"}
+        return self.file(
+            "page_fix", title, f"{self.url}/{page}/", why, **passage, **{"class": "safe"}
+        )
 
     def article(self, slug: str, title: str, draft: str) -> Any:
         why = "Customers keep asking this at the counter."
@@ -162,7 +164,9 @@ class Bakery:
         self.approve(wholesale, jobs)
         if not self.site:
             for change in (wholesale, jobs):
-                self.owner.post(f"/v1/inbox/{change['id']}/shipped", {"url": change["target"]["url"]})
+                self.owner.post(
+                    f"/v1/inbox/{change['id']}/shipped", {"url": change["target"]["url"]}
+                )
         return wholesale
 
     def decline_listings(self) -> None:
@@ -175,7 +179,9 @@ class Bakery:
             url = f"https://{directory.lower().replace(' ', '-')}.example/add"
             draft = f"{NAME}: bread, buns and coffee at 12 Quay Street."
             title = f"List the bakery on {directory}"
-            listing = self.file("listing", title, url, "We are not listed.", draft=draft, run_id=run["id"])
+            listing = self.file(
+                "listing", title, url, "We are not listed.", draft=draft, run_id=run["id"]
+            )
             self.act(listing, "decline", reason="wrong", note=mistake)
 
     def undo_a_fix(self) -> None:
@@ -250,5 +256,4 @@ class Bakery:
             "Give cake prices and the notice we need",
             "Get in touch three days ahead to order a cake. Prices start at £28 for eight slices.",
             "Most emails about cakes ask the price. It is on the board in the shop.",
-            paragraph=2,
         )

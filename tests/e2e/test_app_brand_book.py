@@ -29,7 +29,11 @@ def test_the_profile_is_written_and_cleared_and_a_stale_edit_is_not_lost(owner, 
     assert (stale.status, stale.value("profile.description")) == (409, "One\nTwo")
     assert "Theirs" in stale.text
     assert "<Mine>" in stale.press("Save").text
-    assert stored(owner, "profile") == {"name": "<Mine>", "description": "One\nTwo", "audience": None}
+    assert stored(owner, "profile") == {
+        "name": "<Mine>",
+        "description": "One\nTwo",
+        "audience": None,
+    }
 
 
 def test_a_rule_is_added_once_edited_switched_off_and_removed(owner, book):
@@ -58,7 +62,11 @@ def test_a_refused_entry_comes_back_in_its_open_form_with_the_error_beside_it(bo
     ):
         refused = book().press(label, fields)
         (control,) = refused.dom.select("details[open] [aria-invalid]")
-        assert (refused.status, control["name"], refused.value(field)) == (400, field, fields[field])
+        assert (refused.status, control["name"], refused.value(field)) == (
+            400,
+            field,
+            fields[field],
+        )
         assert refused.all(".error")[0].startswith("This ")
 
 
@@ -91,7 +99,9 @@ def test_what_was_learned_is_shown_with_its_origin_and_can_be_undone(owner, agen
 
 
 def test_a_draft_is_tried_and_stays_in_the_box(owner, book):
-    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Plain.", "avoid": ["synergy"]}]})
+    owner.patch(
+        "/v1/brand-book", {"voice": [{"op": "add", "text": "Plain.", "avoid": ["synergy"]}]}
+    )
     blocked = book().follow("Try a draft").press("Check it", draft="Real **Synergy** here.")
     assert (blocked.all("mark"), blocked.value("draft")) == (["Synergy"], "Real **Synergy** here.")
     assert "It uses no never-say phrase" in blocked.press("Check it", draft="Bread.").text

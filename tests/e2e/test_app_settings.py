@@ -3,6 +3,7 @@
 import pytest
 
 from harness import Visitor
+from test_oauth import Assistant, OwnerVisitor
 
 
 @pytest.fixture
@@ -32,10 +33,17 @@ def test_each_role_is_offered_only_what_it_may_do(slipway, workspace, settings):
 
 def test_an_owner_raises_a_level_and_a_reviewer_only_lowers_it(slipway, workspace, owner, settings):
     refused = settings.press("Save", within="#own_site", level="L3", daily_cap="many")
-    assert (refused.status, refused.value("level"), refused.value("daily_cap")) == (400, "L3", "many")
+    assert (refused.status, refused.value("level"), refused.value("daily_cap")) == (
+        400,
+        "L3",
+        "many",
+    )
     assert refused.dom.select("#own_site [name=daily_cap][aria-invalid]")
     refused.press("Save", within="#own_site", daily_cap="7")
-    assert (level_of(owner, "own_site")["level"], level_of(owner, "own_site")["daily_cap"]) == ("L3", 7)
+    assert (level_of(owner, "own_site")["level"], level_of(owner, "own_site")["daily_cap"]) == (
+        "L3",
+        7,
+    )
 
     page = Visitor(slipway.url).sign_in(workspace.person("reviewer")).open(settings.address)
     assert page.press("Save", within="#social", level="L0").status == 200
@@ -71,7 +79,10 @@ def test_a_workspace_is_renamed_and_another_is_made_once(owner, workspace, setti
     assert "There is already a workspace" in taken.all("#another .error")[0]
     for _ in range(2):
         assert page.press("Make the workspace", name="Ben’s Deli").address == "/w/bens-deli/start"
-    assert [each["name"] for each in owner.get("/v1/me")["workspaces"]] == ["Quay & Co", "Ben’s Deli"]
+    assert [each["name"] for each in owner.get("/v1/me")["workspaces"]] == [
+        "Quay & Co",
+        "Ben’s Deli",
+    ]
 
     owner.patch("/v1/workspace", {"time_zone": "Etc/GMT+3"})
     assert settings.follow("Workspace").value("time_zone") == "Etc/GMT+3"
@@ -175,6 +186,7 @@ def test_a_site_is_connected_tested_changed_and_disconnected(
     editor = listed.follow(shared_wordpress.url)
     assert typed["secret"] not in editor.response.text
 
+    assert editor.press("Test and save", username="").dom.select("[name=username][aria-invalid]")
     editor.press("Test and save", articles="draft")
     (saved,) = owner.get("/v1/connections")["data"]
     assert (saved["articles"], saved["api_url"]) == ("draft", api_url)
@@ -182,7 +194,20 @@ def test_a_site_is_connected_tested_changed_and_disconnected(
     editor.press("Test and save", api_url="", secret=typed["secret"])
     assert owner.get("/v1/connections")["data"][0]["api_url"] is None
 
-    unconnected_wordpress.add_code("add_filter('wp_is_application_passwords_available', '__return_false', 99);")
+    unconnected_wordpress.add_code(
+        "add_filter('wp_is_application_passwords_available', '__return_false', 99);"
+    )
     assert listed.press("Test").status == 422
     editor.press("Yes, disconnect")
     assert owner.get("/v1/connections")["data"] == []
+
+
+def test_an_assistant_that_connected_by_oauth_is_listed_and_revoked(slipway, owner, settings):
+    assistant = Assistant(slipway, OwnerVisitor(slipway.url).sign_in(owner))
+    tokens = assistant.connect()
+    (key,) = owner.get("/v1/keys")["data"]
+    listed = settings.follow("Assistants")
+    assert f"Connected from {key['oauth_host']} by {owner.email}" in listed.text
+    assert assistant.is_let_in(tokens)
+    listed.follow(key["name"]).press("Yes, revoke")
+    assert not assistant.is_let_in(tokens)

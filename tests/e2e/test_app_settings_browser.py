@@ -64,7 +64,7 @@ def test_settings_and_the_brand_book_are_accessible(browser, workspace, wordpres
     visit(("Check it", "try"), ("Settings", "levels"), ("Connections", "connections"))
     visit((wordpress.url, "connection"), ("Assistants", "keys"))
     browser.fill("Name", "Scout")
-    browser.click("File changes, and approve safe ones Those ship to your site with no person reading them.")
+    browser.find("[value$=':safe']").click()
     visit(("Make the key", "key-made"), ("Done", None), ("Scout", "key"), ("People", None))
     assert owner.get("/v1/keys")["data"][0]["scopes"] == ["write", "approve:own_site:safe"]
     browser.fill("Email", "ben@example.com")

@@ -100,7 +100,9 @@ def states(run):
 
 
 @pytest.mark.parametrize("at", ["08:59", "09:00"])
-def test_the_demo_has_a_weekly_ship_and_lessons_on_either_side_of_monday_morning(dev_run, clock, at):
+def test_the_demo_has_a_weekly_ship_and_lessons_on_either_side_of_monday_morning(
+    dev_run, clock, at
+):
     clock.set(clock.next("Mon", at=at, zone="Europe/London"))
     run = dev_run("--no-tick", SLIPWAY_CLOCK_FILE=str(clock.path)).ready()
     assert states(run) == STATES_WITHOUT_A_SITE

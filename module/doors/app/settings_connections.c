@@ -225,6 +225,10 @@ static bool update_connection(struct visit *visit)
             json_set(input, field->name, none);
         else if (!typed && string_equal(field->name, "api_url") && form_value(visit, "site_url"))
             json_set_string(input, field->name, form_value(visit, "site_url"));
+        else if (!typed)
+            return fail_field(visit->cx, E_INVALID, field->name,
+                              "This can be changed, but not emptied. To do without it, disconnect "
+                              "and connect again.");
     }
     return visit_call(visit, &op_update_connection, input, &connection) &&
            report_working(visit, connections_link(visit), connection);

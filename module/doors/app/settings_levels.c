@@ -124,7 +124,7 @@ static void draw_lane(struct visit *visit, enum lane lane, const struct json *st
     } else if (lane == LANE_OWN_SITE) {
         draw_level_form(visit, lane, state);
     } else {
-        fold_open(visit, level->label, lane_names[lane]);
+        fold_open(visit, arena_format(visit->cx->arena, "Now: %s", level->label), lane_names[lane]);
         draw_level_form(visit, lane, state);
         draw(visit, "</div></details>");
     }
