@@ -80,7 +80,9 @@ bool people_submit(struct visit *visit)
     if (!form_call(visit, &op_invite_person, &invited))
         return false;
     settings_open(visit, arena_format(arena, "%s is invited", text_at(invited, "email")), NULL);
-    panel_open(visit, "Give them this link",
+    panel_open(visit,
+               json_is_true(json_member(invited, "emailed")) ? "We are emailing them this link"
+                                                             : "Give them this link",
                arena_format(arena,
                             "It works once, until %s. Whoever opens it can join, so send it only "
                             "to them.",
