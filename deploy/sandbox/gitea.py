@@ -31,6 +31,13 @@ INSTALL_LOCK=true
 TYPE=channel
 [log]
 LEVEL=Warn
+ROOT_PATH={root}
+logger.access.MODE=calls
+ACCESS_LOG_TEMPLATE={{{{.Ctx.Req.UserAgent}}}}
+[log.calls]
+MODE=file
+LEVEL=Info
+FILE_NAME=calls.log
 [cron.update_checker]
 ENABLED=false
 [actions]
@@ -44,14 +51,15 @@ class Gitea:
     def __init__(self, home: Home, program: Path) -> None:
         self._home = home
         self._program = program
+        # Gitea does not run as root, and another user cannot enter the sandbox's own folder.
+        self._root = Path(home.enter_context(tempfile.TemporaryDirectory(prefix="slipway-gitea-")))
         self._port = free_port()
         self._password = secrets.token_urlsafe()
         self.url = f"http://127.0.0.1:{self._port}"
         self.token = ""
 
     def start(self) -> None:
-        # Gitea does not run as root, and another user cannot enter the sandbox's own folder.
-        root = Path(self._home.enter_context(tempfile.TemporaryDirectory(prefix="slipway-gitea-")))
+        root = self._root
         (root / "app.ini").write_text(SETTINGS.format(root=root, port=self._port))
         user = pwd.getpwuid(os.getuid())
         gitea: list[str | Path] = [self._program]
@@ -72,6 +80,10 @@ class Gitea:
 
     def api(self, path: str = "") -> Client:
         return Client(f"{self.url}/api/v1{path}", f"Bearer {self.token}")
+
+    def count_calls(self) -> int:
+        """How many of Slipway's it has logged."""
+        return (self._root / "calls.log").read_text().lower().count("slipway/")
 
     def _tokens(self) -> Client:
         basic = base64.b64encode(f"{USER}:{self._password}".encode()).decode()

@@ -170,8 +170,10 @@ static struct change with_merge_yes(const struct change *change, const struct pu
         judged.yes_risk = pull->merge_scopes & SCOPE_APPROVE(change_lane(change), change->risk)
                               ? change->risk
                               : RISK_SAFE;
-    } else if (change_has(change, FLAG_STOP_LOST)) {
-        judged.yes = YES_WINDOW;
+    } else if (change_has(change, FLAG_STOP_LOST) && change->yes == YES_PERSON) {
+        /* A stop that came too late for the commit is in time for the merge. */
+        judged.yes = YES_ASSISTANT;
+        judged.yes_risk = change->risk;
     }
     return judged;
 }

@@ -11,7 +11,7 @@ job_work pull_work;
 /* Its steps. After OUTCOME_DONE the pull is looked at again, unless the desk is done. */
 
 /* Adds a commit that reverses this one. */
-enum outcome pull_take_out(struct desk *desk, const struct commit *commit);
+enum outcome pull_take_out(struct desk *desk, const struct commit *leaver);
 /* Adds the next commit to a revert, newest write first. Leaves `is_complete` false if it did. */
 enum outcome pull_revert_next(struct desk *desk, bool *is_complete);
 /* Opens the commit's change, and plans its undo for a file that the base branch has as `on_base`

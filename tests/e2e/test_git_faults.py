@@ -3,7 +3,7 @@
 import pytest
 
 from harness import DAY, MINUTE
-from harness.git import CONTACT, CONTACT_TEXT, FILES, PRICING, merge
+from harness.git import CONTACT, CONTACT_TEXT, FILES, PRICING, gitea_only_in_full, merge
 from harness.shipping import PAST_ANY_LEASE, standing
 
 MERGING = ("shipping", "merge")
@@ -87,6 +87,7 @@ def test_a_diff_too_large_for_github_is_left_out(new_repository, desk):
     assert desk.owner.get(f"/v1/changes/{change['id']}/pull-request")["diff"] is None
 
 
+@gitea_only_in_full
 def test_a_revoked_token_fails_a_change_and_leaves_a_pull_request_waiting(repository, desk):
     revoke = repository.use_revocable_token()
     waiting = desk.ship(repository.fix())
@@ -156,6 +157,7 @@ def test_a_host_that_fails_for_a_day_fails_the_change_and_the_undo(new_repositor
     assert standing(desk.retry(change)) == MERGING
 
 
+@gitea_only_in_full
 def test_an_answer_that_is_lost_repeats_nothing(repository, desk):
     repository.configure(auto_merge=True)
     for path in ("/(refs|branches)$", "/contents/", "/pulls$"):
@@ -201,3 +203,28 @@ def test_watching_200_pull_requests_takes_at_most_8_calls_a_pass(new_repository,
     repository.close(numbers[1])
     assert desk.after(changes[0], MINUTE)["lifecycle"] == "live"
     assert desk.owner.read(changes[150])["lifecycle"] == "declined"
+
+
+def test_a_restore_takes_back_the_yes_to_a_merge(new_repository, desk, slipway):
+    repository = new_repository("github")
+    change = desk.ship(repository.fix())
+    merge(desk.owner, change).expect(200)
+
+    slipway.command("restored")
+    desk.hold(False)
+    assert standing(desk.after(change)) == MERGING
+    merge(desk.owner, change).expect(200)
+    assert standing(desk.after(change)) == ("live", None)
+
+
+def test_a_stop_that_lost_to_the_commit_prevents_auto_merge(new_repository, desk):
+    repository = new_repository("github", auto_merge=True)
+    change = repository.fix()
+
+    def stop(_call):
+        desk.owner.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+
+    repository.proxy.on("PUT", "/contents/", before=stop)
+    change = desk.ship(change)
+    assert standing(change) == MERGING
+    assert "someone tried to stop it" in change["sentence"]

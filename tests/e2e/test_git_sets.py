@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from harness import MINUTE, eventually
-from harness.git import CONTACT_TEXT, FILES, PRICING, PRICING_TEXT, merge
+from harness.git import CONTACT_TEXT, FILES, PRICING, PRICING_TEXT, gitea_only_in_full, merge
 from harness.shipping import PAST_ANY_LEASE, standing, timeline
 
 MERGING = ("shipping", "merge")
@@ -67,6 +67,7 @@ def test_a_set_is_one_pull_request_and_its_undo_is_another(repository, desk, mon
     assert (repository.read("content/blog/rye.md"), repository.our_branches()) == (None, [])
 
 
+@gitea_only_in_full
 def test_undoing_one_member_takes_out_only_its_own_effect(repository, desk, monday):
     first, second, third = file_three(repository)
     weekly = desk.ship(monday())
@@ -89,6 +90,7 @@ def test_undoing_one_member_takes_out_only_its_own_effect(repository, desk, mond
     assert (repository.read(), repository.read(PRICING)) == (CONTACT_TEXT, "# Pricing\n\nAsk us.\n")
 
 
+@gitea_only_in_full
 def test_undoing_an_unmerged_set_closes_its_pull_request(repository, desk, monday):
     members = file_three(repository)
     weekly = desk.undo(desk.ship(monday()))
@@ -107,6 +109,7 @@ def test_closing_a_sets_pull_request_declines_it(new_repository, desk, monday):
     assert lifecycles(desk, [weekly, *members]) == ["declined"] * 4
 
 
+@gitea_only_in_full
 def test_a_member_that_does_not_fit_leaves_and_the_rest_ship(repository, desk, monday):
     first, second, moved = file_three(repository)
     rival = repository.fix("see us", "visit us")

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from harness import DAY, HOUR, MINUTE
-from harness.git import CONTACT, CONTACT_TEXT, FILES, PRICING, merge
+from harness.git import CONTACT, CONTACT_TEXT, FILES, PRICING, gitea_only_in_full, merge
 from harness.shipping import standing, timeline
 
 MERGING = ("shipping", "merge")
@@ -82,6 +82,7 @@ def test_the_next_pass_sees_a_merge_or_a_close_on_the_host(repository, desk):
     assert overlapping["needs_person"]
 
 
+@gitea_only_in_full
 def test_an_article_is_a_whole_new_file_and_its_undo_deletes_it(repository, desk):
     text = "---\ntitle: Rye\n---\n\nFeed it *daily*.\n"
     taken = desk.after(repository.article(CONTACT))
@@ -160,6 +161,7 @@ def test_a_merge_refused_for_reviews_keeps_waiting_with_the_hosts_reason(reposit
     assert (standing(change), change["undo"]["state"]) == (LIVE, "available")
 
 
+@gitea_only_in_full
 def test_a_persons_edit_elsewhere_is_merged_and_one_to_the_passage_is_a_conflict(repository, desk):
     clean = desk.ship(repository.fix())
     conflicted = desk.ship(repository.fix("Ring the shop.", "Ring before noon."))
@@ -179,6 +181,7 @@ def test_a_persons_edit_elsewhere_is_merged_and_one_to_the_passage_is_a_conflict
     assert repository.read() == CONTACT_TEXT.replace("shop", "bakery")
 
 
+@gitea_only_in_full
 def test_a_file_that_moved_before_the_commit_needs_a_new_yes(repository, desk):
     change = desk.after(repository.fix())
     repository.replace("shop", "bakery")
@@ -218,6 +221,7 @@ def test_a_merge_passes_the_gate(new_repository, desk, owner):
     assert repository.proxy.count(path="/merge$") == 0
 
 
+@gitea_only_in_full
 def test_undo_closes_an_unmerged_pull_request_and_spares_anothers_commits(repository, desk):
     plain = desk.undo(desk.ship(repository.fix()))
     assert (plain["lifecycle"], plain["undo"]["state"]) == ("reverted", "undone")
@@ -243,6 +247,7 @@ def test_an_undo_that_loses_to_a_merge_goes_on_as_a_revert(repository, desk):
     assert desk.undo(change)["undo"]["url"] == repository.pull(3)["html_url"]
 
 
+@gitea_only_in_full
 def test_undo_reverses_only_its_passage_and_never_writes_over_a_person(repository, desk):
     repository.configure(auto_merge=True)
     first = repository.fix()

@@ -4,6 +4,8 @@ through `proxy`; they go around that."""
 import base64
 from urllib.parse import quote
 
+import pytest
+
 from harness.installation import unique
 from harness.waiting import eventually
 from sandbox.client import Client
@@ -15,6 +17,11 @@ CONTACT_TEXT = (
 )
 PRICING_TEXT = "# Pricing\n\nAsk for a quote.\n"
 FILES = {CONTACT: CONTACT_TEXT, PRICING: PRICING_TEXT, "README.md": "How to build it.\n"}
+
+# Gitea takes about a second for each commit, so some scenarios meet it only in the full run.
+gitea_only_in_full = pytest.mark.parametrize(
+    "host", ["github", pytest.param("gitea", marks=pytest.mark.full)]
+)
 
 
 def as_bytes(data):
