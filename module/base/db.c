@@ -100,6 +100,7 @@ static MYSQL_STMT *execute(struct ctx *cx, const char *sql, const struct db_arg 
 {
     struct db *db = cx->db;
     bool was_idle = db->link && !db->in_transaction;
+    struct rerun rerun = { 0 };
     MYSQL_STMT *statement;
 
     if (!db_connect(cx))
@@ -112,6 +113,9 @@ static MYSQL_STMT *execute(struct ctx *cx, const char *sql, const struct db_arg 
             return NULL;
         statement = execute_once(db, sql, args);
     }
+    /* By itself it is a whole transaction, and on a cluster any of them can lose a conflict. */
+    while (!statement && !db->in_transaction && db_conflicted(db) && db_await_rerun(&rerun))
+        statement = execute_once(db, sql, args);
     if (!statement)
         db_report_fault(cx);
     return statement;

@@ -15,6 +15,7 @@ enum {
     CONNECT_TIMEOUT_SECONDS = 5,
     RETRY_AFTER_SECONDS = 5,
     RERUN_DEADLINE_US = 15 * 1000 * 1000,
+    FIRST_RERUN_PAUSE_US = 500,
     LONGEST_RERUN_PAUSE_US = 50 * 1000,
     /* Numbers that only some servers' headers name. */
     FAULT_CLUSTER_NOT_READY = 1047,
@@ -22,11 +23,14 @@ enum {
     FAULT_IDLE_TOO_LONG = 4031,
 };
 
-/* The defaults of old hosts would cut text short or mangle emoji without a word. */
+/* The defaults of old hosts would cut text short or mangle emoji without a word. And they would let
+ * a process that froze, or whose host vanished, keep a workspace's lock for eight hours, in which
+ * nobody could stop anything. MySQL has only the limit for idle links of every kind. */
 static const char *const session_setup[] = {
     "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
     " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = 10"
-    " /*M! , wsrep_sync_wait = 1 */",
+    " /*M! , wsrep_sync_wait = 1, idle_write_transaction_timeout = 20 */"
+    " /*!50700 , wait_timeout = 60 */",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
@@ -79,6 +83,12 @@ bool db_link_lost(const struct db *db)
            db->fault == FAULT_IDLE_TOO_LONG;
 }
 
+bool db_conflicted(const struct db *db)
+{
+    return db->fault == ER_LOCK_DEADLOCK || db->fault == ER_CHECKREAD ||
+           db->fault == ER_LOCK_WAIT_TIMEOUT;
+}
+
 enum db_fault db_fault(const struct ctx *cx)
 {
     switch (cx->db->fault) {
@@ -111,12 +121,20 @@ static bool report_unavailable(struct ctx *cx)
     return false;
 }
 
+static bool report_conflict(struct ctx *cx)
+{
+    cx->db->lost_conflict = cx->db->in_transaction;
+    error_record(cx, E_RERUN, NULL, "The database is too busy. Try again shortly.");
+    cx->error.retry_after = RETRY_AFTER_SECONDS;
+    return false;
+}
+
 bool db_report_fault(struct ctx *cx)
 {
     unsigned fault = cx->db->fault;
 
-    if (fault == ER_LOCK_DEADLOCK || fault == ER_CHECKREAD || fault == ER_LOCK_WAIT_TIMEOUT)
-        return fail(cx, E_RERUN, "The database is too busy. Try again shortly.");
+    if (db_conflicted(cx->db))
+        return report_conflict(cx);
     if (db_link_lost(cx->db) || fault == FAULT_CLUSTER_NOT_READY || fault == ER_QUERY_INTERRUPTED)
         return report_unavailable(cx);
     if (db_fault(cx) == DB_FAULT_SCHEMA) {
@@ -159,9 +177,12 @@ bool db_connect(struct ctx *cx)
     unsigned off = 0;
     bool ready;
 
+    /* What a lost transaction did is gone: the rest must not run outside it, even if the caller
+     * took the error for one that it could do without. */
+    if (db->lost_conflict)
+        return report_conflict(cx);
     if (db->link)
         return true;
-    /* What the lost transaction did is gone: the rest must not run outside it. */
     if (db->in_transaction)
         return report_unavailable(cx);
     db->link = must_have(mysql_init(NULL));
@@ -226,7 +247,7 @@ bool db_begin(struct ctx *cx)
     return true;
 }
 
-bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+static bool attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
 {
     struct db *db = cx->db;
     bool done = work(cx, argument);
@@ -236,26 +257,42 @@ bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *a
     done = done && db_execute_text(cx, "COMMIT");
     if (!done && db->link && mysql_rollback(db->link) != 0)
         db_disconnect(db);
-    db->in_transaction = false;
+    db->in_transaction = db->lost_conflict = false;
     return done;
+}
+
+bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    /* The other end of a stream may take its time. */
+    return db_execute_text(cx, "SET wait_timeout = DEFAULT"
+                               " /*M! , idle_write_transaction_timeout = 0 */") &&
+           attempt(cx, work, argument);
+}
+
+bool db_await_rerun(struct rerun *rerun)
+{
+    if (rerun->deadline_us == 0)
+        *rerun = (struct rerun){ clock_elapsed_us() + RERUN_DEADLINE_US, FIRST_RERUN_PAUSE_US };
+    if (clock_elapsed_us() > rerun->deadline_us)
+        return false;
+    clock_sleep_us(crypto_random_below(rerun->pause_us));
+    if (rerun->pause_us < LONGEST_RERUN_PAUSE_US)
+        rerun->pause_us *= 2;
+    return true;
 }
 
 bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
 {
-    int64_t deadline = clock_elapsed_us() + RERUN_DEADLINE_US;
-    uint32_t pause = 500;
+    struct rerun rerun = { 0 };
 
-    while (!db_attempt_once(cx, work, argument)) {
+    while (!attempt(cx, work, argument)) {
         if (cx->error.code != E_RERUN)
             return false;
-        if (clock_elapsed_us() > deadline) {
+        if (!db_await_rerun(&rerun)) {
             cx->error.retry_after = RETRY_AFTER_SECONDS;
             return false;
         }
         (void)error_take(cx);
-        clock_sleep_us(crypto_random_below(pause));
-        if (pause < LONGEST_RERUN_PAUSE_US)
-            pause *= 2;
     }
     return true;
 }

@@ -19,6 +19,7 @@ struct db {
     } statements[STATEMENT_SLOTS];
     size_t statement_count;
     bool in_transaction;
+    bool lost_conflict; /* so the server has rolled this transaction back, or must */
     bool bloated;
     int64_t matched;
     int64_t inserted_id;
@@ -33,5 +34,15 @@ bool db_note_fault(struct db *db, MYSQL_STMT *statement);
 bool db_report_fault(struct ctx *cx);
 /* Whether the kept error says that the link is gone. */
 bool db_link_lost(const struct db *db);
+/* Whether it says that the statement lost to another, on this server or on another node. */
+bool db_conflicted(const struct db *db);
+
+/* Paces the reruns of one statement or transaction. Starts zeroed. */
+struct rerun {
+    int64_t deadline_us;
+    uint32_t pause_us;
+};
+/* Waits a little, at random. False once there have been reruns for long enough. */
+bool db_await_rerun(struct rerun *rerun);
 
 #endif

@@ -137,7 +137,7 @@ static const char *next_statement(struct arena *arena, char **rest)
  * commits by itself, so an interruption can leave it applied and not recorded. */
 static bool take_step(struct ctx *cx, void *argument)
 {
-    const struct step *step = argument;
+    struct step *step = argument;
 
     if (step->sql && !db_execute_text(cx, step->sql)) {
         if (!step->may_be_applied || db_fault(cx) != DB_FAULT_ALREADY_APPLIED)
@@ -146,6 +146,7 @@ static bool take_step(struct ctx *cx, void *argument)
                                                   migrations[step->from.files].name));
         (void)error_take(cx);
     }
+    step->may_be_applied = true; /* if this is run again */
     /* A cluster does not share the lock between its nodes. */
     if (!db_run(cx,
                 "UPDATE slipway_installation SET applied_files = ?, applied_statements = ?"
@@ -179,10 +180,12 @@ static bool apply_from(struct ctx *cx, struct progress progress)
     return true;
 }
 
-static bool set_version(struct ctx *cx, int64_t version)
+/* Not if a `migrate` on another node has come further meanwhile, and may have finished. */
+static bool set_version(struct ctx *cx, int64_t version, int64_t applied_files)
 {
-    return db_run(cx, "UPDATE slipway_installation SET schema_version = ? WHERE id = 1",
-                  ARGS(arg_integer(version)));
+    return db_run(
+        cx, "UPDATE slipway_installation SET schema_version = ? WHERE id = 1 AND applied_files = ?",
+        ARGS(arg_integer(version), arg_integer(applied_files)));
 }
 
 bool store_migrate(struct ctx *cx, struct migration_report *report)
@@ -196,7 +199,7 @@ bool store_migrate(struct ctx *cx, struct migration_report *report)
     report->first_applied = installation.progress.files;
     /* Meanwhile the version is 0, so that no program, old or new, uses half-changed tables. */
     if (installation.progress.files < SCHEMA_VERSION &&
-        (!set_version(cx, 0) || !apply_from(cx, installation.progress)))
+        (!set_version(cx, 0, report->first_applied) || !apply_from(cx, installation.progress)))
         return false;
-    return set_version(cx, SCHEMA_VERSION);
+    return set_version(cx, SCHEMA_VERSION, SCHEMA_VERSION);
 }
