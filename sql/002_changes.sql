@@ -267,6 +267,10 @@ CREATE TABLE slipway_jobs (
   failing_since BIGINT,
   last_error VARCHAR(1001),
   last_pass BIGINT NOT NULL,
+  -- What it was queued for. Queuing it again for the same keeps its record of failures.
+  purpose BINARY(20),
+  -- The lease's holder while it runs. Still set afterwards, that process died.
+  holder BIGINT,
   PRIMARY KEY (workspace_id, kind, subject),
   KEY by_due (not_before),
   KEY by_channel (channel, not_before)

@@ -11,6 +11,8 @@
 #include "store/sessions.h"
 #include "store/writes.h"
 
+#include <inttypes.h>
+
 enum {
     MOST_STEPS = 8 /* for one change in one pass; the next pass takes it from there */
 };
@@ -53,6 +55,16 @@ static enum task next_task(const struct dossier *dossier)
 bool delivery_is_due(const struct dossier *dossier)
 {
     return next_task(dossier) != TASK_NONE;
+}
+
+struct digest delivery_purpose(const struct dossier *dossier, const struct connection *connection)
+{
+    const struct change *change = &dossier->change;
+
+    return digest_of(arena_format(dossier->cx->arena, "%d %" PRId64 " %" PRId64 " %" PRId64,
+                                  next_task(dossier), change->version, change->approved_at,
+                                  connection->updated_at),
+                     connection->site_url, connection->api_url);
 }
 
 bool delivery_fail(struct dossier *dossier, const char *why)
@@ -195,7 +207,8 @@ static bool take_step(struct errand *errand, const struct connection *connection
     struct error error;
 
     errand->destination = destination_for(connection);
-    if (site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site)) {
+    if (shift_may_call(cx, errand->shift) &&
+        site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site)) {
         errand->site.pace = &errand->pace;
         setback.outcome = perform(errand, task);
         keep_pace(errand);

@@ -3,10 +3,13 @@
 #define SLIPWAY_DELIVERY_DELIVERY_H
 
 #include "delivery/shift.h"
+#include "model/connection.h"
 #include "operations/dossier.h"
 
 /* Whether it needs anything from its site now. */
 bool delivery_is_due(const struct dossier *dossier);
+/* The same for as long as it needs the same thing through the same settings. */
+struct digest delivery_purpose(const struct dossier *dossier, const struct connection *connection);
 
 /* Under the lock: deals with a change that does, but that no connection serves. */
 bool delivery_without_connection(struct dossier *dossier);

@@ -27,11 +27,13 @@ static bool awaits_verdict(const struct change *change)
 bool judging_queue(const struct dossier *dossier)
 {
     return !awaits_verdict(&dossier->change) ||
-           store_job_add(dossier->cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
-                                                     .kind = JOB_JUDGE,
-                                                     .subject = dossier->change.number,
-                                                     .channel = "judge",
-                                                     .not_before = dossier->cx->now });
+           store_job_request(dossier->cx,
+                             &(struct job){ .workspace_id = dossier->session->workspace.id,
+                                            .kind = JOB_JUDGE,
+                                            .subject = dossier->change.number,
+                                            .channel = "judge",
+                                            .not_before = dossier->cx->now,
+                                            .purpose = dossier->change.fingerprint });
 }
 
 static bool ask(struct errand *errand, const struct brand_book *book, struct hearing *hearing)

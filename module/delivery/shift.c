@@ -28,6 +28,13 @@ bool shift_check(struct ctx *cx, const struct shift *shift)
            (cx->now + CALL_TIMEOUT_SECONDS < shift->lease->until || lease_lost(cx));
 }
 
+bool shift_may_call(struct ctx *cx, const struct shift *shift)
+{
+    return !shift->has_crashed ||
+           fail(cx, E_INTERNAL,
+                "The process that was working on it crashed, hung or ran out of memory.");
+}
+
 bool shift_is_overdue(const struct shift *shift, int64_t when)
 {
     return shift->job->failing_since != 0 && when - shift->job->failing_since >= RETRY_PERIOD;

@@ -21,6 +21,7 @@ struct shift {
     int64_t come_back_at;
     /* Set by a job that has nearly spent a rate limit. Its channel rests until then. */
     int64_t rest_until;
+    bool has_crashed; /* its process died, and all that is left to do is to record that */
 };
 
 /* A job's work. False is a failure to try again after, with the error in cx; its `retry_after`
@@ -32,6 +33,9 @@ typedef bool job_work(struct ctx *cx, struct shift *shift);
 bool shift_renew(struct ctx *cx, struct shift *shift);
 /* The same question without the database, for the last moment before a write. */
 bool shift_check(struct ctx *cx, const struct shift *shift);
+
+/* Fails, saying why, after a crash. */
+bool shift_may_call(struct ctx *cx, const struct shift *shift);
 
 /* Whether the job had been failing for the whole retry period by `when`. */
 bool shift_is_overdue(const struct shift *shift, int64_t when);

@@ -2,6 +2,8 @@
 #ifndef SLIPWAY_MODEL_JOB_H
 #define SLIPWAY_MODEL_JOB_H
 
+#include "base/crypto.h"
+
 #include <stdint.h>
 
 /* Stored as numbers: only append. */
@@ -30,6 +32,7 @@ struct job {
     int64_t failures;
     int64_t failing_since;
     const char *last_error;
+    struct digest purpose; /* optional: tells the same request again from a new one */
 };
 
 /* One run of `slipway tick`. */

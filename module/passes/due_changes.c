@@ -52,11 +52,12 @@ static bool dispatch(struct dossier *dossier)
     if (!connection)
         return delivery_without_connection(dossier);
     return choose_turn(dossier, &not_before) &&
-           store_job_add(cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
-                                            .kind = JOB_CHANGE,
-                                            .subject = dossier->change.number,
-                                            .channel = connection->id,
-                                            .not_before = not_before });
+           store_job_request(cx, &(struct job){ .workspace_id = dossier->session->workspace.id,
+                                                .kind = JOB_CHANGE,
+                                                .subject = dossier->change.number,
+                                                .channel = connection->id,
+                                                .not_before = not_before,
+                                                .purpose = delivery_purpose(dossier, connection) });
 }
 
 /* `unreadable` is set, and no error, when the draft is too much for the parsers. */

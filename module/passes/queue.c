@@ -98,21 +98,21 @@ static bool end_shift(struct ctx *cx, void *argument)
                                 : store_job_put_off(cx, job, ending->pass));
 }
 
-static bool work_next_job(struct ctx *cx, void *argument)
+/* A change tells people of a crash, and gives up in the end. Other jobs only back off. */
+static bool do_work(struct ctx *cx, struct shift *shift)
 {
-    struct turn *turn = argument;
-    struct job job;
-    struct shift shift = { &job, &turn->lease, turn->pass->deadline };
+    enum job_kind kind = shift->job->kind;
+
+    return (kind == JOB_CHANGE || shift_may_call(cx, shift)) && works[kind](cx, shift);
+}
+
+static bool work_on(struct ctx *cx, struct turn *turn, struct job job, bool has_crashed)
+{
+    struct shift shift = { &job, &turn->lease, turn->pass->deadline, .has_crashed = has_crashed };
     struct ending ending = { &shift, turn->pass };
     int64_t began = clock_elapsed_us();
-    bool found;
 
-    if (!store_job_next(cx, &turn->lease, turn->pass, &job, &found))
-        return false;
-    turn->is_over = !found;
-    if (!found)
-        return true;
-    if (!works[job.kind](cx, &shift)) {
+    if (!do_work(cx, &shift)) {
         back_off(cx, turn, &job, clock_elapsed_us() - began);
     } else {
         ending.is_finished = shift.come_back_at == 0;
@@ -124,6 +124,18 @@ static bool work_next_job(struct ctx *cx, void *argument)
         turn->is_over = true;
     }
     return db_attempt(cx, end_shift, &ending);
+}
+
+static bool work_next_job(struct ctx *cx, void *argument)
+{
+    struct turn *turn = argument;
+    struct job job;
+    bool found;
+
+    if (!store_job_next(cx, &turn->lease, turn->pass, &job, &found))
+        return false;
+    turn->is_over = !found;
+    return !found || (store_job_begin(cx, &job, &turn->lease) && work_on(cx, turn, job, false));
 }
 
 static bool take_turn(struct ctx *cx, struct turn *turn)
@@ -145,6 +157,7 @@ static bool take_turn(struct ctx *cx, struct turn *turn)
 
 struct search {
     const struct pass *pass;
+    int64_t holder;
     bool found;
 };
 
@@ -161,7 +174,7 @@ static bool serve_a_channel(struct ctx *cx, void *argument)
     if (!search->found)
         return true;
     turn.lease = due.items[0];
-    turn.lease.holder = random_name();
+    turn.lease.holder = search->holder;
     turn.lease.until = cx->now + LEASE_LENGTH;
     return store_lease_take(cx, &turn.lease, search->pass, &taken) &&
            (!taken || take_turn(cx, &turn));
@@ -172,14 +185,14 @@ static bool attempt_to_serve(struct ctx *cx, void *search)
     return db_attempt(cx, serve_a_channel, search);
 }
 
-static _Noreturn void be_child(struct ctx *cx, const struct pass *pass, pid_t parent)
+static _Noreturn void be_child(struct ctx *cx, struct search search, pid_t parent)
 {
-    struct search search = { pass, true };
     bool served = true;
 
     /* Killing a pass ends all of it; what it leaves half done, the next one settles. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    while (served && search.found && clock_elapsed_us() < pass->deadline && getppid() == parent)
+    while (served && search.found && clock_elapsed_us() < search.pass->deadline &&
+           getppid() == parent)
         served = in_scratch(cx, attempt_to_serve, &search);
     if (!served)
         log_line("slipway: %s", cx->error.message);
@@ -187,13 +200,49 @@ static _Noreturn void be_child(struct ctx *cx, const struct pass *pass, pid_t pa
     _exit(served ? 0 : 1);
 }
 
+/* A dead child can send nothing more, so its job counts as failed and its channel is free at once.
+ * Otherwise a job that crashes every time would keep all the others from their turn. */
+static bool clear_up_after(struct ctx *cx, const struct pass *pass, int64_t holder)
+{
+    struct turn turn = { pass };
+    struct job job;
+    bool found;
+
+    if (!clock_read(cx) || !store_job_abandoned(cx, holder, &job, &found) || !found)
+        return false;
+    turn.lease = (struct lease){ job.workspace_id, job.channel, holder };
+    return work_on(cx, &turn, job, true) && store_lease_release(cx, &turn.lease, turn.rest_until);
+}
+
+/* Child number n holds its leases as `first_holder` + n. */
+static bool await_children(struct ctx *cx, const struct pass *pass, const pid_t *children,
+                           size_t count, int64_t first_holder)
+{
+    bool all_ended_well = true;
+
+    for (size_t left = count; left > 0; left--) {
+        size_t number = 0;
+        int status;
+        pid_t ended = wait(&status);
+
+        while (number < count && children[number] != ended)
+            number++;
+        if (number < count && WIFSIGNALED(status))
+            all_ended_well &= clear_up_after(cx, pass, first_holder + (int64_t)number);
+        else
+            all_ended_well &= number < count && WEXITSTATUS(status) == 0;
+    }
+    return all_ended_well ||
+           fail(cx, E_UNAVAILABLE, "Part of this pass did not finish. The next one takes it up.");
+}
+
 bool queue_work(struct ctx *cx, const struct pass *pass, bool *found_work)
 {
     pid_t parent = getpid();
+    int64_t first_holder = random_name();
     struct channels due;
     size_t started = 0;
-    bool all_ended_well = true;
-    int status;
+    pid_t *children;
 
     if (!store_channels_due(cx, pass, cx->config->tick_jobs, &due))
         return false;
@@ -201,13 +250,11 @@ bool queue_work(struct ctx *cx, const struct pass *pass, bool *found_work)
     if (!*found_work)
         return true;
     db_disconnect(cx->db);
-    for (pid_t child = 0; started < due.count && (child = fork()) >= 0; started++)
-        if (child == 0)
-            be_child(cx, pass, parent);
+    children = arena_alloc(cx->arena, due.count, sizeof *children);
+    for (; started < due.count && (children[started] = fork()) >= 0; started++)
+        if (children[started] == 0)
+            be_child(cx, (struct search){ pass, first_holder + (int64_t)started, true }, parent);
     if (started == 0)
         return fail(cx, E_UNAVAILABLE, "Cannot start a process: %s.", strerror(errno));
-    while (started-- > 0)
-        all_ended_well &= wait(&status) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0;
-    return all_ended_well ||
-           fail(cx, E_UNAVAILABLE, "Part of this pass did not finish. The next one takes it up.");
+    return await_children(cx, pass, children, started, first_holder);
 }

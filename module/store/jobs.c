@@ -2,10 +2,11 @@
 
 #include "base/db.h"
 
-#define THIS_JOB " WHERE workspace_id = ? AND kind = ? AND subject = ? AND generation = ?"
-#define THIS_JOB_ARGS(job) \
-    arg_integer((job)->workspace_id), arg_integer((job)->kind), arg_integer((job)->subject), \
-        arg_integer((job)->generation)
+#define THE_JOB " WHERE workspace_id = ? AND kind = ? AND subject = ?"
+#define THE_JOB_ARGS(job) \
+    arg_integer((job)->workspace_id), arg_integer((job)->kind), arg_integer((job)->subject)
+#define THIS_JOB THE_JOB " AND generation = ?"
+#define THIS_JOB_ARGS(job) THE_JOB_ARGS(job), arg_integer((job)->generation)
 
 /* A job that was put off waits for a pass that begins once it is due. Otherwise two passes that
  * overlap could hand one back and forth. */
@@ -15,17 +16,18 @@
 
 #define ADD_JOB \
     "INSERT INTO slipway_jobs (workspace_id, kind, subject, channel, generation, not_before," \
-    " failures, last_pass) VALUES (?, ?, ?, ?, 1, ?, 0, 0)" \
+    " failures, last_pass, purpose) VALUES (?, ?, ?, ?, 1, ?, 0, 0, ?)" \
     " ON DUPLICATE KEY UPDATE channel = VALUES(channel)"
 #define ADD_JOB_ARGS(job) \
     ARGS(arg_integer((job)->workspace_id), arg_integer((job)->kind), arg_integer((job)->subject), \
-         arg_text((job)->channel), arg_integer((job)->not_before))
+         arg_text((job)->channel), arg_integer((job)->not_before), arg_digest((job)->purpose))
 
 bool store_job_add(struct ctx *cx, const struct job *job)
 {
     return db_run(cx,
                   ADD_JOB ", generation = generation + 1, not_before = VALUES(not_before),"
-                          " failures = 0, failing_since = NULL, last_error = NULL, last_pass = 0",
+                          " failures = 0, failing_since = NULL, last_error = NULL, last_pass = 0,"
+                          " purpose = VALUES(purpose), holder = NULL",
                   ADD_JOB_ARGS(job));
 }
 
@@ -34,20 +36,51 @@ bool store_job_ensure(struct ctx *cx, const struct job *job)
     return db_run(cx, ADD_JOB, ADD_JOB_ARGS(job));
 }
 
+bool store_job_request(struct ctx *cx, const struct job *job)
+{
+    return db_run(cx,
+                  "UPDATE slipway_jobs SET generation = generation + 1" THE_JOB
+                  " AND channel = ? AND purpose = ? AND failures > 0",
+                  ARGS(THE_JOB_ARGS(job), arg_text(job->channel), arg_digest(job->purpose))) &&
+           (db_matched(cx) > 0 || store_job_add(cx, job));
+}
+
+#define SELECT_JOB \
+    "SELECT workspace_id, kind, subject, channel, generation, not_before, failures," \
+    " failing_since, last_error, purpose FROM slipway_jobs"
+
+static bool read_job(struct ctx *cx, const char *sql, const struct db_arg *args, struct job *job,
+                     bool *found)
+{
+    return db_row(cx, found, sql, args,
+                  COLS(col_integer(&job->workspace_id), col_integer(&job->kind),
+                       col_integer(&job->subject), col_text(&job->channel),
+                       col_integer(&job->generation), col_integer(&job->not_before),
+                       col_integer(&job->failures), col_integer(&job->failing_since),
+                       col_text(&job->last_error), col_digest(&job->purpose)));
+}
+
 bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,
                     struct job *job, bool *found)
 {
-    job->channel = lease->channel;
-    return db_row(cx, found,
-                  "SELECT workspace_id, kind, subject, generation, not_before, failures,"
-                  " failing_since, last_error FROM slipway_jobs FORCE INDEX (by_channel)"
-                  " WHERE channel = ? AND" IS_DUE
-                  " ORDER BY not_before, workspace_id, kind, subject LIMIT 1",
-                  ARGS(arg_text(lease->channel), IS_DUE_ARGS(cx, pass)),
-                  COLS(col_integer(&job->workspace_id), col_integer(&job->kind),
-                       col_integer(&job->subject), col_integer(&job->generation),
-                       col_integer(&job->not_before), col_integer(&job->failures),
-                       col_integer(&job->failing_since), col_text(&job->last_error)));
+    return read_job(cx,
+                    SELECT_JOB " FORCE INDEX (by_channel) WHERE channel = ? AND" IS_DUE
+                               " ORDER BY not_before, workspace_id, kind, subject LIMIT 1",
+                    ARGS(arg_text(lease->channel), IS_DUE_ARGS(cx, pass)), job, found);
+}
+
+bool store_job_begin(struct ctx *cx, const struct job *job, const struct lease *lease)
+{
+    return db_run(cx,
+                  "UPDATE slipway_jobs"
+                  " SET not_before = IF(holder <> ?, ?, not_before), holder = ?" THIS_JOB,
+                  ARGS(arg_integer(lease->holder), arg_integer(lease->until),
+                       arg_integer(lease->holder), THIS_JOB_ARGS(job)));
+}
+
+bool store_job_abandoned(struct ctx *cx, int64_t holder, struct job *job, bool *found)
+{
+    return read_job(cx, SELECT_JOB " WHERE holder = ?", ARGS(arg_integer(holder)), job, found);
 }
 
 bool store_job_finish(struct ctx *cx, const struct job *job)
@@ -59,10 +92,11 @@ bool store_job_put_off(struct ctx *cx, const struct job *job, const struct pass 
 {
     return db_run(cx,
                   "UPDATE slipway_jobs SET not_before = ?, failures = ?, failing_since = ?,"
-                  " last_error = ?, last_pass = ?" THIS_JOB,
+                  " last_error = ?, last_pass = ?, holder = NULL" THE_JOB
+                  " AND (generation = ? OR purpose = ?)",
                   ARGS(arg_integer(job->not_before), arg_integer(job->failures),
                        arg_optional(job->failing_since), arg_text(job->last_error),
-                       arg_integer(pass->id), THIS_JOB_ARGS(job)));
+                       arg_integer(pass->id), THIS_JOB_ARGS(job), arg_digest(job->purpose)));
 }
 
 bool store_channels_due(struct ctx *cx, const struct pass *pass, int64_t limit,
@@ -99,9 +133,10 @@ bool store_lease_take(struct ctx *cx, const struct lease *lease, const struct pa
         !db_run(cx,
                 "UPDATE slipway_leases SET holder = ?, taken_until = ?, turns = turns + 1,"
                 " turns_in_pass = IF(last_pass = ?, turns_in_pass + 1, 1), last_pass = ?"
-                " WHERE channel = ? AND taken_until <= ?",
+                " WHERE channel = ? AND (taken_until <= ? OR holder = ?)",
                 ARGS(arg_integer(lease->holder), arg_integer(lease->until), arg_integer(pass->id),
-                     arg_integer(pass->id), arg_text(lease->channel), arg_integer(cx->now))))
+                     arg_integer(pass->id), arg_text(lease->channel), arg_integer(cx->now),
+                     arg_integer(lease->holder))))
         return false;
     *taken = db_matched(cx) > 0;
     return true;

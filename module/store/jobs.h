@@ -7,12 +7,20 @@
 
 /* Queues the job, or makes the same one due again with a clean record. */
 bool store_job_add(struct ctx *cx, const struct job *job);
+/* The same, except that one which is failing at the same `purpose` keeps its record and pause. */
+bool store_job_request(struct ctx *cx, const struct job *job);
 /* Queues the job, unless it is there already: then it keeps its turn and its record. */
 bool store_job_ensure(struct ctx *cx, const struct job *job);
 /* The next job of a leased channel that is due for this pass. */
 bool store_job_next(struct ctx *cx, const struct lease *lease, const struct pass *pass,
                     struct job *job, bool *found);
-/* These two leave alone a job that was queued again while it ran. */
+/* Marks it as running. If its last run never ended, and this one does not either, the channel's
+ * other jobs will go first. */
+bool store_job_begin(struct ctx *cx, const struct job *job, const struct lease *lease);
+/* The job that `holder` began and did not end. */
+bool store_job_abandoned(struct ctx *cx, int64_t holder, struct job *job, bool *found);
+/* These two leave alone a job that was queued again while it ran, unless it failed at the purpose
+ * that it still has. */
 bool store_job_finish(struct ctx *cx, const struct job *job);
 bool store_job_put_off(struct ctx *cx, const struct job *job, const struct pass *pass);
 
