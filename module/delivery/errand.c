@@ -1,5 +1,6 @@
 #include "delivery/errand.h"
 
+#include "base/url.h"
 #include "policy/connection.h"
 #include "store/sessions.h"
 #include "store/writes.h"
@@ -102,5 +103,9 @@ bool errand_found_gone(struct errand *errand, enum outcome outcome, const struct
 
 const char *errand_place(const struct errand *errand)
 {
-    return target_label(errand->cx->arena, &errand->dossier.change.target);
+    const struct change *change = &errand->dossier.change;
+
+    if (change_has(change, FLAG_MISADDRESSED) && change->item_url)
+        return url_path(errand->cx->arena, change->item_url);
+    return target_label(errand->cx->arena, &change->target);
 }

@@ -1,6 +1,7 @@
 #include "delivery/examination.h"
 
 #include "base/strings.h"
+#include "delivery/misaddress.h"
 #include "delivery/ship_file.h"
 #include "delivery/snapshot.h"
 #include "delivery/writing.h"
@@ -93,7 +94,7 @@ enum outcome examination_read(struct errand *errand, struct examination *examina
     if (outcome == OUTCOME_DONE && page->status != PAGE_PUBLISHED)
         examination->unfit =
             arena_format(cx->arena, "%s is not a published page.", errand_place(errand));
-    return outcome;
+    return outcome == OUTCOME_DONE ? misaddress_find(errand, examination) : outcome;
 }
 
 static const char *splice_obstacle(struct errand *errand, enum splice_result result)
@@ -208,8 +209,8 @@ bool examination_make(struct errand *errand, void *argument)
         examination->page ? page_field(examination->page, target_field(&dossier->change.target))
                           : NULL;
 
-    *examination =
-        (struct examination){ examination->version, examination->page, examination->unfit };
+    *examination = (struct examination){ examination->version, examination->page,
+                                         examination->unfit, examination->is_misaddressed };
     examination->obstacle = examination->unfit;
     if (!change_is_open(&dossier->change))
         return true;
@@ -334,6 +335,8 @@ bool examination_gate(struct errand *errand, struct examination *examination, bo
         return false;
     if (must_wait)
         return true;
+    if (!examination->obstacle && misaddress_is_news(errand, examination))
+        return misaddress_ask_person(errand, examination);
     if (!errand->session.workspace.hold && examination->obstacle)
         return send_back(errand, examination);
     if (!errand->session.workspace.hold && examination->page_moved)
@@ -374,6 +377,10 @@ static bool conclude_inspection(struct errand *errand, void *argument)
         return false;
     if (is_under_review && examination->obstacle)
         return send_back(errand, examination);
+    if (is_under_review && misaddress_is_news(errand, examination) &&
+        !misaddress_ask_person(errand, examination))
+        return false;
+    misaddress_remind(errand, examination);
     if (change->state == STATE_NEEDS_DRAFT && change_has(change, FLAG_SENT_BACK))
         return place_again(dossier, page);
     return change_reconsider(dossier, page);

@@ -8,6 +8,7 @@ struct examination {
     int64_t version;         /* that the site was read for */
     const struct page *page; /* NULL for a CMS's article, and when the target was not found */
     const char *unfit;       /* why nothing can ship to this target, known from reading it */
+    bool is_misaddressed;    /* `page` is not the one at the target's URL */
 
     /* Found by examination_make. */
     const struct page_field *field; /* NULL unless we could write it */

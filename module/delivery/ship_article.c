@@ -157,6 +157,9 @@ static bool intend_publishing(struct errand *errand, void *argument)
 {
     struct making *making = argument;
 
+    /* Deleting its connection, or restoring a backup, ends a claim under the pass that has it. */
+    if (errand->dossier.change.state != STATE_CLAIMED)
+        return fail(errand->cx, E_INVALID_STATE, "It was taken back before it was published.");
     return writing_intend(errand, WRITE_PUBLISH, &making->page, &(struct page_field){ "" }, "",
                           (struct span){ 0 }, &making->write);
 }

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "delivery/commits.h"
+#include "delivery/misaddress.h"
 #include "operations/assessment.h"
 #include "operations/gate.h"
 #include "store/pulls.h"
@@ -41,7 +42,9 @@ enum outcome examination_read_file(struct errand *errand, const char *at,
                   : git_find(cx, &errand->site, path, at, page);
     if (outcome != OUTCOME_MISSING) {
         examination->page = page;
-        return outcome;
+        return outcome == OUTCOME_DONE && dossier->change.kind != KIND_ARTICLE
+                   ? misaddress_find(errand, examination)
+                   : outcome;
     }
     examination->unfit = error_take(cx).message;
     return OUTCOME_DONE;

@@ -294,18 +294,54 @@ static enum outcome land(struct errand *errand, struct settling *settling)
     return errand_transact(errand, record_landing, settling);
 }
 
+/* What our save of `stored` replaced, if that was not `expected`; else NULL. */
+static const char *find_overwritten(struct page_edits edits, const char *expected,
+                                    const char *stored)
+{
+    const struct page_edit *last = edits.count > 1 ? &edits.items[edits.count - 1] : NULL;
+
+    return last && same(last->value, stored) && !same(last[-1].value, expected) &&
+                   !same(last[-1].value, stored)
+               ? last[-1].value
+               : NULL;
+}
+
+/* Putting an edit back is a write like any other, and another edit can slip in before it. */
+static bool restore(struct errand *errand, const struct settling *settling, const char *edit)
+{
+    const struct destination *destination = errand->destination;
+    struct ctx *cx = errand->cx;
+    const char *name = settling->landing.write.field;
+    struct page page = *settling->landing.page;
+    const char *replaced = settling->stored;
+
+    while (edit) {
+        const struct page_field *field;
+        struct page_edits edits = { 0 };
+        struct page restored;
+
+        if (!shift_check(cx, errand->shift) ||
+            destination->write(cx, &errand->site, &page, name, edit, &restored) != OUTCOME_DONE ||
+            destination->edits_since(cx, &errand->site, page.ref, page.revision, name, &edits) !=
+                OUTCOME_DONE)
+            return false;
+        page = restored;
+        field = page_field(&page, name);
+        edit = field ? find_overwritten(edits, replaced, field->value) : NULL;
+        replaced = field ? field->value : NULL;
+    }
+    return true;
+}
+
 /* Someone saved `edit` between our read and our write, and the site could not refuse us. */
 static enum outcome put_edit_back(struct errand *errand, struct settling *settling,
                                   const char *edit, const char *latest)
 {
     struct ctx *cx = errand->cx;
     const struct write *write = &settling->landing.write;
-    struct page restored;
 
     if (same(latest, settling->stored)) {
-        if (!shift_check(cx, errand->shift) ||
-            errand->destination->write(cx, &errand->site, settling->landing.page, write->field,
-                                       edit, &restored) != OUTCOME_DONE)
+        if (!restore(errand, settling, edit))
             return OUTCOME_UNKNOWN;
     } else if (!reads_same(cx, latest, edit, settling->format)) {
         settling->warning = "Someone edited the page in the moment before our write, and again "

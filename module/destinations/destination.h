@@ -90,6 +90,7 @@ struct page_search {
 struct destination {
     const char *label; /* "WordPress" */
     enum text_format article_format;
+    bool knows_urls;          /* a page's `url` is where it is served, and no guess */
     bool has_no_drafts;       /* `create` publishes, and `withdraw` moves to the trash */
     bool is_drawn_by_script;  /* a page's text is not in the HTML that a visitor is sent */
     bool writes_passages;     /* `write` keeps an edit elsewhere that came after our read */

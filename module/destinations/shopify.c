@@ -518,6 +518,7 @@ static enum outcome withdraw(struct ctx *cx, const struct site *site, const stru
 
 const struct destination shopify_destination = {
     .label = "Shopify",
+    .knows_urls = true,
     .article_format = FORMAT_HTML,
     .check = check,
     .find = find,

@@ -253,6 +253,7 @@ static enum outcome withdraw(struct ctx *cx, const struct site *site, const stru
 
 const struct destination webflow_destination = {
     .label = "Webflow",
+    .knows_urls = true,
     .article_format = FORMAT_HTML,
     .check = webflow_check,
     .find = webflow_find,

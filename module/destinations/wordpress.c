@@ -334,6 +334,7 @@ static enum outcome edits_since(struct ctx *cx, const struct site *site, const c
 
 const struct destination wordpress_destination = {
     .label = "WordPress",
+    .knows_urls = true,
     .article_format = FORMAT_HTML,
     .check = check,
     .find = wordpress_find,

@@ -108,6 +108,9 @@ enum change_flag {
 
     FLAG_AWAITS_UNBLOCKING = 1 << 25, /* it is with the agent because its draft was blocked */
     FLAG_WINDOW_OWED = 1 << 26,       /* only the draft check kept it from a window */
+
+    FLAG_MISADDRESSED = 1 << 28, /* its ref or path is another page than its URL: needs a person */
+    FLAG_UNDO_ON_ARRIVAL = 1 << 29, /* its set was undone while a pass was writing it */
 };
 
 /* What lets it ship. */

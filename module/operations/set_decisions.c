@@ -131,6 +131,14 @@ static bool refuse_set(struct decision *decision, const struct changes *members)
                                                 : "Declined it.");
 }
 
+static bool undo_on_arrival(struct decision *decision)
+{
+    change_flag(&decision->dossier.change, FLAG_UNDO_ON_ARRIVAL, true);
+    change_flag(&decision->dossier.change, FLAG_STOP_LOST, true);
+    return change_note(&decision->dossier, "Undid its Weekly Ship while it was being written. If "
+                                           "that write arrives, it will be undone too.");
+}
+
 static bool undo_set(struct decision *decision, const struct changes *members)
 {
     struct dossier *set = &decision->dossier;
@@ -145,6 +153,9 @@ static bool undo_set(struct decision *decision, const struct changes *members)
         /* Or it would ship after the rest had been taken back. */
         if (change_in(member, IN(STATE_WINDOW) | IN(STATE_QUEUED)) &&
             !pass_on(decision, member, &stop, decide_stop))
+            return false;
+        if (member->state == STATE_CLAIMED && member->written_at == 0 &&
+            !pass_on(decision, member, decision->in, undo_on_arrival))
             return false;
     }
     set->change.undo = UNDO_UNDOING;

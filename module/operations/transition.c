@@ -111,6 +111,18 @@ static bool record(struct dossier *dossier, const char *text, const char *note, 
            store_dossier(dossier, is_new) && (is_new || notices_refresh(dossier));
 }
 
+/* The claim ends here, with or without a write. */
+static void settle_early_undo(struct change *change)
+{
+    if (!change_has(change, FLAG_UNDO_ON_ARRIVAL) || change->state == STATE_CLAIMED)
+        return;
+    change_flag(change, FLAG_UNDO_ON_ARRIVAL, false);
+    if (change->written_at == 0)
+        return;
+    change->undo = UNDO_UNDOING;
+    change_flag(change, FLAG_WANTS_PASS, true);
+}
+
 static void enter(struct change *change, const struct step *step, int64_t now)
 {
     change->state = step->to;
@@ -171,6 +183,7 @@ bool change_move(struct dossier *dossier, struct step step)
                                      step.reason);
     }
     enter(change, &step, dossier->cx->now);
+    settle_early_undo(change);
     return record(dossier, step.text, step.note, events);
 }
 

@@ -4,6 +4,7 @@ static const struct {
     enum change_flag flag;
     const char *why;
 } lasting_reasons[] = {
+    { FLAG_MISADDRESSED, "its target's ref or path is another page than its URL" },
     { FLAG_PAGE_MOVED, "its page changed after it was drafted" },
     { FLAG_REGENERATED, "a person asked for it to be written again" },
     { FLAG_SECTION_DECIDED, "a person decided one of its sections" },
@@ -93,6 +94,8 @@ static const char *outgrown_yes(const struct gate_facts *facts)
 {
     const struct change *change = facts->change;
 
+    if (change_has(change, FLAG_UNDO_ON_ARRIVAL))
+        return "its Weekly Ship was undone";
     /* A set's yes is to changes that are safe. */
     if (change->bundle_id && change->risk > change->yes_risk)
         return "its class was raised after it was approved";

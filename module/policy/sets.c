@@ -100,6 +100,8 @@ static void derive_undo(struct arena *arena, struct change *set, const struct ch
     }
     if (!slowest || (set->undo == UNDO_AVAILABLE && slowest->undo != UNDO_UNDONE))
         return;
+    if (set->undo == UNDO_UNDOING && count_in(members, IN(STATE_CLAIMED)) > 0)
+        return;
     set->undo = slowest->undo;
     set->undo_reason = NULL;
     set->undo_step = slowest->undo_step;
