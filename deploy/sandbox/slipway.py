@@ -20,7 +20,7 @@ def environment_without_settings() -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if not name.startswith("SLIPWAY_")}
 
 
-def _site(port: int, socket: Path) -> str:
+def site_file(port: int, socket: Path) -> str:
     site = re.sub(r"(?m)^ *ssl_.*\n", "", SITE_FILE.read_text())
     site = re.sub(r"(?m)^( *listen) .*", rf"\1 127.0.0.1:{port};", site)
     return re.sub(r"unix:[^;]*", f"unix:{socket}", site)
@@ -68,7 +68,7 @@ class Slipway:
             "SLIPWAY_CONFIG": str(self.config),
         }
         self.pool = Process(home, name, [self.responder], self.socket, self.environment)
-        self.nginx = nginx(home, f"{name}-nginx", self.port, _site(self.port, self.socket))
+        self.nginx = nginx(home, f"{name}-nginx", self.port, site_file(self.port, self.socket))
 
     def configure(self) -> None:
         """Makes the database and writes the settings, leaving out any that is None."""

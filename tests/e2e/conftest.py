@@ -12,6 +12,7 @@ from harness.browser import Browser
 from harness.destinations import DOUBLES
 from harness.git import GiteaRepository, GitHubRepository
 from harness.mail import Mailpit
+from harness.ordeal import Ordeal
 from harness.shipping import Desk
 from sandbox.database import Database
 from sandbox.gitea import Gitea
@@ -180,6 +181,13 @@ def browser(shared_browser, slipway):
 @pytest.fixture
 def tick(slipway):
     return slipway.tick
+
+
+@pytest.fixture
+def ordeal(request):
+    ordeal = Ordeal(request.config.getoption("--seconds"), request.config.getoption("--seed"))
+    yield ordeal
+    request.node.user_properties += sorted(ordeal.figures.items())
 
 
 @pytest.fixture

@@ -91,6 +91,13 @@ class Proxy:
         for rule in rules:
             rule.release()
 
+    def drain(self):
+        """Waits for the calls that a killed caller left on their way."""
+        with contextlib.suppress(ConnectionError):
+            Client(self.url).request("OPTIONS", "/")  # accepted after them, and refused
+        for thread in list(self._server._threads):
+            thread.join()
+
     def count(self, method=None, path=""):
         return sum(call.matches(method, path) for call in self.calls)
 
@@ -149,7 +156,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def serve(self):
         self.close_connection = True
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        if len(body := self.rfile.read(length)) < length:
+            return  # the caller was killed
         call = Call(self.command, unquote(self.path), self.headers, body)
         if answer := self.server.proxy.answer(call, self.path):
             status, headers, body = answer

@@ -1,0 +1,148 @@
+"""Passes, workers and the database are killed. Nothing is lost, written twice or left stuck."""
+
+import contextlib
+import itertools
+import os
+import signal
+import time
+
+import pytest
+
+from harness import HOUR, eventually
+from harness.races import Track, connected_site, run_heats, tokens
+from harness.shipping import PAST_ANY_LEASE
+
+pytestmark = pytest.mark.promises
+
+
+def check_undone_once(track, change):
+    assert track.agent.read(change)["lifecycle"] == "reverted"
+    assert tokens(change["page"].stored()) == [change["before"]]
+    assert (track.writes()[change["draft"]], track.writes()[change["before"]]) == (1, 1)
+
+
+def kill_at_call(track, number, arrives):
+    """False if the pass made fewer calls."""
+    proxy, started = track.site.proxy, []
+    wanted = len(proxy.calls) + number
+
+    def kill(_call):
+        eventually(lambda: started)
+        os.killpg(started[0].pid, signal.SIGKILL)
+
+    effects = {"after": kill} if arrives else {"before": kill, "status": 502}
+    rule = proxy.on(when=lambda _: len(proxy.calls) == wanted, **effects)
+    started.append(track.slipway.start_tick())
+    eventually(lambda: not started[0].running)
+    proxy.clear()
+    if not arrives:
+        proxy.calls[:] = [call for call in proxy.calls if call not in rule.calls]
+    track.figures["kills"] += len(rule.calls)
+    track.settle()
+    return bool(rule.calls)
+
+
+@pytest.mark.parametrize("cms", ["shopify", pytest.param("wordpress", marks=pytest.mark.soak)])
+def test_a_pass_killed_before_or_after_any_call_writes_once(request, workspace, ordeal, cms):
+    wordpress = request.getfixturevalue("shared_wordpress") if cms == "wordpress" else None
+    with connected_site(workspace, wordpress) as site:
+        track = Track(workspace, ordeal, site)
+        for arrives in (False, True):
+            for number in itertools.count(1):
+                change = track.file()
+                track.owner.approve(change)
+                was_killed = kill_at_call(track, number, arrives)
+                assert track.has_shipped(change)
+                track.owner.act(change, "undo")
+                kill_at_call(track, number, arrives)
+                check_undone_once(track, change)
+                if not was_killed:
+                    break
+            assert number > 2
+        track.check_events()
+
+
+def kill_until_one_finishes(track):
+    """Each pass gets a little longer than the last, on average, so that this ends."""
+    seconds = 0.02
+    while True:
+        running = track.slipway.start_tick()
+        time.sleep(track.random.uniform(0, seconds))
+        has_finished = not running.running
+        running.stop(signal.SIGKILL)
+        if has_finished:
+            return track.settle()
+        track.figures["kills"] += 1
+        track.site.proxy.drain()
+        track.clock.advance(PAST_ANY_LEASE)
+        seconds *= 1.15
+
+
+def test_passes_killed_at_random_moments_write_once(slipway, ordeal):
+    for _ in ordeal.until("kills", 1, 1000):
+        workspace = slipway.new_workspace()
+        with connected_site(workspace) as site:
+            track = Track(workspace, ordeal, site)
+            track.width = ordeal.size(3, 12)
+            changes = track.line_up("L3")
+            track.clock.advance(48 * HOUR)
+            kill_until_one_finishes(track)
+            assert all(track.has_shipped(change) for change in changes)
+            for change in changes:
+                track.owner.act(change, "undo")
+            kill_until_one_finishes(track)
+            for change in changes:
+                check_undone_once(track, change)
+            track.check_events()
+            slipway.reset()
+
+
+def test_races_while_workers_are_killed(new_slipway, ordeal):
+    slipway = new_slipway()
+
+    def kill_workers():
+        for pid in slipway.pool.children():
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+        ordeal.figures["kills of every worker"] += 1
+
+    going_on = ordeal.until("kills of every worker", 1, 40)
+    run_heats(slipway, ordeal, going_on, connected_site, kill_workers, width=4)
+
+
+def test_races_while_the_database_is_killed(new_slipway, private_database, ordeal):
+    def kill_database():
+        private_database.process.stop(signal.SIGKILL)
+        private_database.start()
+        ordeal.figures["kills"] += 1
+
+    slipway = new_slipway(private_database)
+    going_on = ordeal.until("kills", 1, 15)
+    run_heats(slipway, ordeal, going_on, connected_site, kill_database, width=4)
+
+
+@pytest.mark.soak
+def test_a_pass_that_freezes_inside_a_transaction_does_not_keep_a_stop_out(workspace, ordeal):
+    """This waits in real time, for the database to give up on the frozen link."""
+    slipway = workspace.slipway
+    track = Track(workspace, ordeal, havoc=lambda: None)
+    track.width = 200
+    changes = track.line_up("L3")
+    track.clock.advance(48 * HOUR)
+    frozen = slipway.start_tick()
+    writers = "SELECT 1 FROM information_schema.innodb_trx WHERE trx_rows_modified > 0"
+    while True:
+        assert frozen.running, "it was never caught inside a transaction"
+        os.killpg(frozen.pid, signal.SIGSTOP)
+        time.sleep(0.2)  # that table is cached for 0.1 seconds
+        if slipway.sql(writers) and track.agent.read(changes[0])["waiting_for"] == "paste":
+            break
+        os.killpg(frozen.pid, signal.SIGCONT)
+        time.sleep(0.002)
+    answer = track.stop(changes[-1])
+    track.settle()
+    os.killpg(frozen.pid, signal.SIGCONT)
+    eventually(lambda: not frozen.running)
+    track.judge("stop", changes[-1], answer)
+    assert answer == "won" and all(track.has_shipped(change) for change in changes[:-1])
+    track.check_events()
