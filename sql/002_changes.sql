@@ -201,6 +201,7 @@ CREATE TABLE slipway_connections (
   secret BLOB NOT NULL,
   client_id VARCHAR(254),
   parent VARBINARY(2048),
+  sender VARCHAR(254),
   -- Access and refresh tokens, sealed, and the lease of whoever is renewing them.
   tokens BLOB,
   renewing_until BIGINT,

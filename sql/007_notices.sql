@@ -44,7 +44,7 @@ CREATE TABLE slipway_slack_messages (
   ts VARBINARY(64) NOT NULL,
   heading VARCHAR(1000) NOT NULL,
   left_out INT NOT NULL,
-  shown BINARY(20) NOT NULL,
+  blocks_digest BINARY(20) NOT NULL,
   expires_at BIGINT NOT NULL,
   KEY by_workspace (workspace_id),
   KEY by_expiry (expires_at)

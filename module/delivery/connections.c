@@ -1,6 +1,7 @@
 #include "delivery/connections.h"
 
 #include "base/strings.h"
+#include "base/url.h"
 #include "delivery/live.h"
 #include "delivery/watch.h"
 #include "destinations/grant.h"
@@ -28,6 +29,7 @@ struct connection_input {
     const char *client_id;
     const char *refresh_token;
     const char *parent;
+    const char *from;
     const char *repository;
     const char *base_branch;
     struct input_list paths;
@@ -35,13 +37,19 @@ struct connection_input {
 };
 
 #define ID_FIELD FIELD_ID(struct connection_input, connection_id, REQUIRED, "The connection.")
+#define ADDRESS_FIELD(member, presence, description) \
+    FIELD_STRING(struct connection_input, member, FIELD_TYPE_URL, presence, description, \
+                 .most = LONGEST_URL, .takes_smtp = true)
 #define SETTING_FIELDS(presence) \
     FIELD_CHOICE(struct connection_input, type, connection_type_names, presence, "The service."), \
-        FIELD_URL(struct connection_input, site_url, presence, "The site's home page."), \
-        FIELD_URL(struct connection_input, api_url, OPTIONAL, \
-                  "The API's base URL with its path, if it is not the usual one."), \
+        ADDRESS_FIELD(site_url, presence, \
+                      "The site's home page, or a mail server as smtp://host:587."), \
+        ADDRESS_FIELD(api_url, OPTIONAL, \
+                      "The API's base URL with its path, if it is not the usual one."), \
         FIELD_TEXT(struct connection_input, username, LONGEST_USERNAME, OPTIONAL, \
-                   "The WordPress user: an Editor or Administrator."), \
+                   "The WordPress user (an Editor or Administrator), or the SMTP login."), \
+        FIELD_TEXT(struct connection_input, from, LONGEST_USERNAME, OPTIONAL, \
+                   "For SMTP: who pitches are from, such as Ana <ana@example.com>."), \
         FIELD_TEXT(struct connection_input, secret, LONGEST_SECRET, presence, \
                    "The password, token or client secret. It is never read back."), \
         FIELD_TEXT(struct connection_input, client_id, LONGEST_USERNAME, OPTIONAL, \
@@ -184,6 +192,31 @@ static bool apply_own_settings(struct ctx *cx, const struct connection_input *in
            only_for(cx, connection, CONNECTION_NOTION, "parent", in->parent);
 }
 
+static bool apply_mail_input(struct ctx *cx, const struct connection_input *in,
+                             struct connection *connection)
+{
+    struct mail_server server;
+    struct mailbox sender;
+
+    if (connection->type != CONNECTION_SMTP) {
+        const char *name = url_is_valid(cx->arena, connection->site_url) ? "api_url" : "site_url";
+
+        if (!url_is_valid(cx->arena, connection->site_url) ||
+            (connection->api_url && !url_is_valid(cx->arena, connection->api_url)))
+            return fail_field(cx, E_INVALID, name, "`%s` must be an http or https URL.", name);
+        return only_for(cx, connection, CONNECTION_SMTP, "from", in->from);
+    }
+    if (!connection_mail_server(cx->arena, connection, &server))
+        return fail_field(cx, E_INVALID, connection->api_url ? "api_url" : "site_url",
+                          "Name the mail server as smtp://mail.example.com:587, or with smtps:// "
+                          "for a port that is encrypted from the start.");
+    if (in->from || !connection->from)
+        connection->from = in->from ? in->from : connection->username;
+    return (connection->from && mailbox_parse(cx->arena, connection->from, &sender)) ||
+           fail_field(cx, E_INVALID, "from",
+                      "`from` must be one address, such as Ana <ana@example.com>.");
+}
+
 static bool apply_input(struct ctx *cx, const struct connection_input *in,
                         struct connection *connection)
 {
@@ -201,7 +234,7 @@ static bool apply_input(struct ctx *cx, const struct connection_input *in,
         connection->articles_as_drafts = in->articles;
     connection->updated_at = cx->now;
     return apply_git_input(cx, in, connection) && apply_own_settings(cx, in, connection) &&
-           fits_type(cx, connection) &&
+           apply_mail_input(cx, in, connection) && fits_type(cx, connection) &&
            (!in->secret ||
             key_file_seal(cx, connection->id, in->secret, &connection->sealed_secret));
 }

@@ -165,6 +165,8 @@ static enum outcome perform(struct errand *errand, enum task task)
 {
     bool is_article = errand->dossier.change.kind == KIND_ARTICLE;
 
+    if (change_is_email(&errand->dossier.change))
+        return errand_send_pitch(errand);
     if (errand->destination->git && task != TASK_INSPECT)
         return task == TASK_UNDO ? errand_undo_file(errand) : errand_ship_file(errand);
     switch (task) {

@@ -21,6 +21,7 @@ struct errand {
 enum outcome errand_inspect(struct errand *errand);
 enum outcome errand_ship_field(struct errand *errand);
 enum outcome errand_ship_article(struct errand *errand);
+enum outcome errand_send_pitch(struct errand *errand);
 enum outcome errand_await_publishing(struct errand *errand);
 enum outcome errand_look_for_it(struct errand *errand);
 enum outcome errand_undo_field(struct errand *errand);

@@ -29,3 +29,4 @@ libslipway_a_SOURCES += module/delivery/watch.c module/delivery/watch.h
 libslipway_a_SOURCES += module/delivery/mail.c module/delivery/mail.h
 libslipway_a_SOURCES += module/delivery/slack_messages.c module/delivery/slack_messages.h
 libslipway_a_SOURCES += module/delivery/slack_setup.c module/delivery/slack_setup.h
+libslipway_a_SOURCES += module/delivery/send_pitch.c

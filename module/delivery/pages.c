@@ -39,6 +39,7 @@ static bool open_site(struct call *call, const struct pages_input *in, struct si
 
     if (!store_connections(cx, call->session.workspace.id, &all))
         return false;
+    all = connections_to_sites(cx->arena, &all);
     connection = policy_connection(cx->arena, &all, in->connection_id, in->url);
     if (connection)
         return site_open(cx, connection, 0, site);

@@ -4,6 +4,7 @@
 #include "destinations/notion.h"
 #include "destinations/service.h"
 #include "destinations/shopify.h"
+#include "destinations/smtp.h"
 #include "destinations/webflow.h"
 #include "destinations/wordpress.h"
 
@@ -16,6 +17,7 @@ const struct destination *destination_for(const struct connection *connection)
         [CONNECTION_NOTION] = &notion_destination,
         [CONNECTION_GITHUB] = &github_destination,
         [CONNECTION_GITEA] = &gitea_destination,
+        [CONNECTION_SMTP] = &smtp_destination,
     };
 
     return by_type[connection->type];

@@ -17,3 +17,4 @@ libslipway_a_SOURCES += module/destinations/git_pulls.c
 libslipway_a_SOURCES += module/destinations/gitea.c
 libslipway_a_SOURCES += module/destinations/github.c
 libslipway_a_SOURCES += module/destinations/slack.c module/destinations/slack.h
+libslipway_a_SOURCES += module/destinations/smtp.c module/destinations/smtp.h

@@ -14,3 +14,5 @@ libslipway_a_SOURCES += module/doors/openapi.c module/doors/openapi.h
 libslipway_a_SOURCES += module/doors/schema.c module/doors/schema.h
 libslipway_a_SOURCES += module/doors/slack/slack.c module/doors/slack/slack.h
 libslipway_a_SOURCES += module/doors/app/emailed.c module/doors/app/emailed.h
+libslipway_a_SOURCES += module/doors/app/settings_notifications.c
+libslipway_a_SOURCES += module/doors/app/settings_webhooks.c

@@ -93,6 +93,11 @@ enum lane change_lane(const struct change *change)
     return kind_lane(change->kind);
 }
 
+bool change_is_email(const struct change *change)
+{
+    return change->kind == KIND_PITCH && change->target.to;
+}
+
 bool change_is_reversible(const struct change *change)
 {
     return change_lane(change) == LANE_OWN_SITE && !change->spend_amount;

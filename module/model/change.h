@@ -326,6 +326,8 @@ enum lifecycle state_lifecycle(enum state state);
 enum waiting_for state_waiting_for(enum state state);
 
 enum lane change_lane(const struct change *change);
+/* A pitch with a recipient: Slipway can send it. */
+bool change_is_email(const struct change *change);
 bool change_is_reversible(const struct change *change);
 /* Whether its state is among `states`, a union of IN(…). */
 bool change_in(const struct change *change, unsigned states);

@@ -4,8 +4,26 @@
 #include "base/url.h"
 
 const char *const connection_type_names[] = { "wordpress", "webflow", "shopify", "notion",
-                                              "github",    "gitea",   NULL };
+                                              "github",    "gitea",   "smtp",    NULL };
 const char *const connection_articles_names[] = { "publish", "draft", NULL };
+
+struct connections connections_to_sites(struct arena *arena, const struct connections *all)
+{
+    struct connection *sites = arena_alloc(arena, all->count, sizeof *sites);
+    size_t count = 0;
+
+    for (size_t i = 0; i < all->count; i++)
+        if (all->items[i].type != CONNECTION_SMTP)
+            sites[count++] = all->items[i];
+    return (struct connections){ sites, count };
+}
+
+bool connection_mail_server(struct arena *arena, const struct connection *connection,
+                            struct mail_server *server)
+{
+    return mail_server_parse(
+        arena, connection->api_url ? connection->api_url : connection->site_url, server);
+}
 
 struct digest connection_item_key(struct arena *arena, const struct connection *connection,
                                   const char *ref)

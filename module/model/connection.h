@@ -3,6 +3,7 @@
 #define SLIPWAY_MODEL_CONNECTION_H
 
 #include "base/crypto.h"
+#include "base/mail.h"
 
 enum {
     MOST_CONNECTIONS = 100 /* in one workspace */
@@ -16,6 +17,7 @@ enum connection_type {
     CONNECTION_NOTION,
     CONNECTION_GITHUB,
     CONNECTION_GITEA,
+    CONNECTION_SMTP,
 };
 
 extern const char *const connection_type_names[];
@@ -39,6 +41,7 @@ struct connection {
     struct bytes sealed_secret; /* sealed under the key file, with `id` as the purpose */
     const char *client_id;      /* Shopify: with it, the secret is exchanged for access tokens */
     const char *parent;         /* Notion: where new pages go */
+    const char *from;           /* SMTP: who a pitch is from */
     int64_t created_at;
     int64_t updated_at;
 };
@@ -47,6 +50,12 @@ struct connections {
     const struct connection *items;
     size_t count;
 };
+
+/* Those that lead to a site, which is all but the mail servers. */
+struct connections connections_to_sites(struct arena *arena, const struct connections *all);
+/* The server that its address names, without the login. False if that is no SMTP URL. */
+bool connection_mail_server(struct arena *arena, const struct connection *connection,
+                            struct mail_server *server);
 
 /* Names one item of the connection's site, whichever connection or address led to it. */
 struct digest connection_item_key(struct arena *arena, const struct connection *connection,

@@ -200,8 +200,8 @@ bool dossier_assess(struct dossier *dossier, const char *page)
     assess_target(dossier, assessment.check.book);
     if (!version->draft)
         return true;
-    /* Only an article's title reaches the site. */
-    if (change->kind == KIND_ARTICLE &&
+    /* No other title is read by anyone outside. */
+    if ((change->kind == KIND_ARTICLE || change_is_email(change)) &&
         !assess_text(&assessment, NULL, (struct passage){ version->title, FORMAT_TEXT }))
         return false;
     return assess_text(&assessment, version->before,

@@ -140,13 +140,15 @@ static bool check_connection(const struct dossier *dossier)
 
     if (!dossier->change.connection_id)
         return true;
-    if (change_lane(&dossier->change) != LANE_OWN_SITE)
+    if (change_lane(&dossier->change) != LANE_OWN_SITE && !change_is_email(&dossier->change))
         return fail_field(
             dossier->cx, E_INVALID, "connection_id",
             "A person puts this kind of change live, so it takes no `connection_id`.");
     return dossier_connection(dossier, &connection) &&
-           (connection || fail_field(dossier->cx, E_NOT_FOUND, "connection_id",
-                                     "There is no connection with that `connection_id`."));
+           (connection ||
+            fail_field(
+                dossier->cx, E_NOT_FOUND, "connection_id",
+                "There is no connection with that `connection_id` for this kind of change."));
 }
 
 /* From what is in hand: filing is the busiest write, and this saves it a round trip. */

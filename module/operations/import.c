@@ -182,7 +182,8 @@ static bool insert(struct ctx *cx, struct import *import, const struct bytes *va
     if (db_fault(cx) != DB_FAULT_DUPLICATE)
         return refuse_damaged(cx, import);
     (void)error_take(cx);
-    if (table_is_shared(table))
+    /* A channel such as the mail server's has the same name in every installation. */
+    if (table_is_shared(table) || string_equal(table->name, "slipway_leases"))
         return true;
     if (slug >= 0 && string_equal(table->name, "slipway_workspaces"))
         return fail(cx, E_INVALID_STATE, "The workspace %s is here already. Nothing was imported.",

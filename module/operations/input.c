@@ -88,6 +88,14 @@ static void clear(const struct field *field, void *into)
         memset(into, 0, value_size(field));
 }
 
+static bool is_url(struct arena *arena, const struct field *field, const char *text)
+{
+    struct mail_server server;
+
+    return url_is_valid(arena, text) ||
+           (field->takes_smtp && mail_server_parse(arena, text, &server) && !server.username);
+}
+
 static bool is_slug(const char *text)
 {
     return isalnum((unsigned char)text[0]) &&
@@ -106,9 +114,10 @@ static bool check_shape(struct reader *reader, const struct field *field, const 
     if (size > (size_t)field->most && (counts_bytes || utf8_count(text) > (size_t)field->most))
         return refuse(reader, E_INVALID, place,
                       "is longer than the limit of %" PRId64 " characters", field->most);
-    if (field->type == FIELD_TYPE_URL && !url_is_valid(reader->cx->arena, text))
+    if (field->type == FIELD_TYPE_URL && !is_url(reader->cx->arena, field, text))
         return refuse(reader, E_INVALID, place,
-                      "must be an http or https URL, with no user name or password in it");
+                      "must be an http or https URL%s, with no user name or password in it",
+                      field->takes_smtp ? " (smtp or smtps for a mail server)" : "");
     if (field->type == FIELD_TYPE_EMAIL && !mail_is_address(text))
         return refuse(reader, E_INVALID, place, "must be one email address");
     if (field->type == FIELD_TYPE_SLUG && !is_slug(text))

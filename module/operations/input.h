@@ -46,6 +46,7 @@ struct field {
     const char *const *choices;
     const struct field *fields;
     size_t size;
+    bool takes_smtp; /* a URL that may also be a mail server's */
 };
 
 /* `items` is an array of whatever the item's field reads into; NULL when the list was left out. */

@@ -34,20 +34,40 @@ bool policy_resolved_at(struct arena *arena, const struct connection *connection
                         change->target_key);
 }
 
+/* With several and none named there is none: a message from the wrong sender cannot be recalled. */
+static const struct connection *mail_connection(const struct connections *all, const char *named)
+{
+    const struct connection *chosen = NULL;
+
+    for (size_t i = 0; i < all->count; i++) {
+        const struct connection *connection = &all->items[i];
+
+        if (connection->type != CONNECTION_SMTP || (named && !string_equal(connection->id, named)))
+            continue;
+        if (chosen)
+            return NULL;
+        chosen = connection;
+    }
+    return chosen;
+}
+
 const struct connection *policy_change_connection(struct arena *arena,
                                                   const struct connections *all,
                                                   const struct change *change)
 {
+    struct connections sites = connections_to_sites(arena, all);
     const struct connection *usual;
 
+    if (change_is_email(change))
+        return mail_connection(all, change->connection_id);
     if (change_lane(change) != LANE_OWN_SITE)
         return NULL;
-    usual = policy_connection(arena, all, change->connection_id, change->target.url);
+    usual = policy_connection(arena, &sites, change->connection_id, change->target.url);
     if (!change->item_ref || (change->written_at == 0 && change->state != STATE_CLAIMED) ||
         (usual && policy_resolved_at(arena, usual, change)))
         return usual;
-    for (size_t i = 0; i < all->count; i++)
-        if (policy_resolved_at(arena, &all->items[i], change))
-            return &all->items[i];
+    for (size_t i = 0; i < sites.count; i++)
+        if (policy_resolved_at(arena, &sites.items[i], change))
+            return &sites.items[i];
     return NULL;
 }

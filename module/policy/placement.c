@@ -78,12 +78,14 @@ enum state policy_place(const struct change *change, const struct workspace *wor
 const char *policy_bars_writing(const struct change *change, const struct workspace *workspace,
                                 bool has_connection)
 {
-    if (change_lane(change) != LANE_OWN_SITE)
+    if (change_lane(change) != LANE_OWN_SITE && !change_is_email(change))
         return "Slipway does not post this kind of change.";
     if (workspace_level(workspace, change_lane(change)) <= LEVEL_PASTE)
         return "At this lane's level, Slipway writes nothing itself.";
     if (!has_connection)
-        return "No connection covers its target.";
+        return change_is_email(change)
+                   ? "The workspace has no SMTP connection, or has several and it names none."
+                   : "No connection covers its target.";
     if (change_has(change, FLAG_UNWRITABLE))
         return "Its connection cannot write that field.";
     return NULL;

@@ -54,7 +54,7 @@ bool store_slack_message_add(struct ctx *cx, int64_t workspace_id, struct slack_
 
     if (!db_run(cx,
                 "INSERT INTO slipway_slack_messages (workspace_id, channel_id, ts, heading,"
-                " left_out, shown, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
+                " left_out, blocks_digest, expires_at) VALUES (?, ?, ?, ?, ?, ?, ?)",
                 ARGS(arg_integer(workspace_id), arg_text(message->channel_id),
                      arg_text(message->ts), arg_text(message->heading),
                      arg_integer(message->left_out), arg_digest(message->shown),
@@ -79,13 +79,14 @@ bool store_slack_message(struct ctx *cx, int64_t workspace_id, int64_t id,
     struct db_list cards = DB_LIST_OF(card);
 
     *message = (struct slack_message){ .id = id };
-    if (!db_row(cx, found,
-                "SELECT channel_id, ts, heading, left_out, shown FROM slipway_slack_messages"
-                " WHERE workspace_id = ? AND id = ?",
-                ARGS(arg_integer(workspace_id), arg_integer(id)),
-                COLS(col_text(&message->channel_id), col_text(&message->ts),
-                     col_text(&message->heading), col_integer(&message->left_out),
-                     col_digest(&message->shown))) ||
+    if (!db_row(
+            cx, found,
+            "SELECT channel_id, ts, heading, left_out, blocks_digest FROM slipway_slack_messages"
+            " WHERE workspace_id = ? AND id = ?",
+            ARGS(arg_integer(workspace_id), arg_integer(id)),
+            COLS(col_text(&message->channel_id), col_text(&message->ts),
+                 col_text(&message->heading), col_integer(&message->left_out),
+                 col_digest(&message->shown))) ||
         !db_rows(cx, &cards,
                  "SELECT change_number, version FROM slipway_slack_cards FORCE INDEX (by_message)"
                  " WHERE workspace_id = ? AND message_id = ? ORDER BY position",
@@ -101,7 +102,7 @@ bool store_slack_message_shown(struct ctx *cx, int64_t workspace_id,
                                const struct slack_message *message)
 {
     return db_run(
-        cx, "UPDATE slipway_slack_messages SET shown = ? WHERE workspace_id = ? AND id = ?",
+        cx, "UPDATE slipway_slack_messages SET blocks_digest = ? WHERE workspace_id = ? AND id = ?",
         ARGS(arg_digest(message->shown), arg_integer(workspace_id), arg_integer(message->id)));
 }
 

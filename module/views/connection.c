@@ -28,6 +28,8 @@ void view_connection(struct buffer *out, const struct connection *connection)
     put_text(out, "username", connection->username);
     put_text(out, "client_id", connection->client_id);
     put_text(out, "parent", connection->parent);
+    if (connection->from)
+        put_text(out, "from", connection->from);
     put_text(out, "articles", connection_articles_names[connection->articles_as_drafts]);
     if (connection->repository)
         view_repository(out, connection);

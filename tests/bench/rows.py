@@ -7,7 +7,17 @@ number of seconds and returns a Sample.
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from bench import apache, app, brand_book, deciding, destinations, git, mcp, passes, wordpress
+from bench import (
+    apache,
+    app,
+    brand_book,
+    deciding,
+    destinations,
+    git,
+    mcp,
+    passes,
+    wordpress,
+)
 from bench.inputs import DISTINCT_FILINGS
 from bench.load import UNIQUE, Expected, Load, Sides, http_request
 from bench.stage import Stage

@@ -1,28 +1,62 @@
-"""The same decision, taken through each door, has the same result."""
+"""The same change, decided through each door, ends the same way."""
 
+import pytest
+
+from harness import Visitor
 from harness.mcp import Mcp
-from harness.visitor import Visitor
 
-OWN_TO_A_CHANGE = ["id", "target", "timeline"]
+DOORS = ["rest", "mcp", "app", "email", "slack"]
+OWN_TO_EACH = {"id", "target", "timeline", "overlaps"}
 
 
-def test_an_approval_is_the_same_through_every_door(slipway, workspace, owner, agent):
-    approver = workspace.key("approve:*:*")
-    app = Visitor(slipway.url).sign_in(owner)
-    doors = {
-        "rest": approver.approve,
-        "mcp": lambda change: Mcp(approver).tool(
-            "act_on_change", id=change["id"], action="approve", payload={"version": 1}
-        ),
-        "app": lambda change: app.open(f"/changes/{change['id']}").press("Approve"),
-    }
-    results = []
-    for door, approve in doors.items():
-        change = agent.file()
-        approve(change)
-        after = owner.read(change)
-        assert [entry["door"] for entry in after["timeline"]] == ["rest", door]
-        shared = {name: value for name, value in after.items() if name not in OWN_TO_A_CHANGE}
-        results.append((shared, [entry["text"] for entry in after["timeline"]]))
-    assert results[0][0]["waiting_for"] == "paste"
-    assert results == [results[0]] * len(doors)
+@pytest.fixture
+def slipway(mailing_slipway):
+    return mailing_slipway
+
+
+@pytest.mark.parametrize(("action", "lifecycle"), [("approve", "drafted"), ("stop", "stopped")])
+def test_every_door_shows_the_same_change_and_leaves_the_same_record(
+    slipway, workspace, owner, agent, mail, slack, tick, action, lifecycle
+):
+    workspace.set_level("L3")
+    slack.connect(owner)
+    slack.link(owner, "U1")
+    # MCP takes no person, and a sentence names whoever acted.
+    assistant = Mcp(workspace.key("write", "approve:*:*", name=owner.email))
+    changes = {door: agent.file() for door in DOORS}
+    tick()
+    [letter], [message] = mail.take(), slack.messages
+    links = dict(zip(DOORS, letter.paths("decide"), strict=True))
+    emailed = Visitor(slipway.url).open(links["email"])
+    in_app = Visitor(slipway.url).sign_in(owner).open(f"/changes/{changes['app']['id']}")
+    address = f"slipway://{workspace.slug}/change/{changes['mcp']['id']}"
+    assert assistant.tool("get", address=address)["draft"] == changes["rest"]["draft"]
+    for shown in (letter.text, message.words, emailed.text, in_app.text):
+        assert changes["rest"]["sentence"] in shown
+        assert "Monday to Friday" in shown
+
+    arguments = {"version": 1} if action == "approve" else {"reason": "other"}
+    owner.act(changes["rest"], action, **arguments)
+    assistant.tool("act_on_change", id=changes["mcp"]["id"], action=action, payload=arguments)
+    if action == "approve":
+        in_app.press("Ship now")
+    else:
+        in_app.follow("Stop").press("Stop it", reason="other")
+    emailed.press("Ship now" if action == "approve" else "Stop it")
+    slack.press("U1", message.controls(changes["slack"])[action])
+    tick()
+
+    events = owner.get("/v1/events")["data"]
+    records = []
+    for door, change in changes.items():
+        now = owner.read(change)
+        assert (now["lifecycle"], now["timeline"][-1]["door"]) == (lifecycle, door)
+        assert "approve" not in message.controls(change)
+        records.append(
+            (
+                {name: value for name, value in now.items() if name not in OWN_TO_EACH},
+                [(entry["actor"]["name"], entry["text"]) for entry in now["timeline"]],
+                [event["type"] for event in events if event["data"]["change_id"] == change["id"]],
+            )
+        )
+    assert records == [records[0]] * len(DOORS)

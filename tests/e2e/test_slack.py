@@ -265,3 +265,22 @@ def test_connecting_tells_of_open_windows_and_disconnecting_ends_it_all(
     tick()
     assert len(slack.calls) == 1
     assert waits_for(owner, unannounced) == "paste"
+
+
+def test_an_imported_workspace_keeps_its_messages_beside_one_with_the_same_numbers(
+    new_slipway, slack, tmp_path
+):
+    old = new_slipway()
+    new = new_slipway(KEY_FILE=old.settings["KEY_FILE"])
+    changes = []
+    for installation in (new, old):
+        workspace = installation.new_workspace()
+        workspace.set_level("L3")
+        slack.connect(workspace.owner)
+        changes.append(workspace.agent.file())
+        installation.tick()
+    old.command("export", str(tmp_path / "backup"))
+    new.command("import", str(tmp_path / "backup"))
+    new.tick()
+    assert "restored from a backup" in slack.messages[0].words
+    assert list(slack.messages[0].controls(changes[1])) == ["approve", "decline"]

@@ -154,6 +154,7 @@ bool pages_show(struct visit *visit)
     }
     if (!store_connections(cx, visit->seat->session.workspace.id, &sites))
         return false;
+    sites = connections_to_sites(cx->arena, &sites);
     draw_heading(visit, "Edit a page", "Pick a page. You see what changes before anything ships.");
     if (sites.count == 0) {
         empty_open(visit, "No site is connected",

@@ -120,6 +120,17 @@ static const struct service_form forms[] = {
         SECRET("Integration secret"),
         { "parent", "Where new articles go (optional)", .hint = "The link of a Notion page." },
         API_URL("API address", "https://api.notion.com/v1", false, OTHER_API) } },
+    { "smtp",
+      "Your mail server",
+      "Pitches, sent from your own address",
+      { "In your mail provider’s settings, look up its SMTP server and port.",
+        "If the account has two-step sign-in, make an app password for Slipway.",
+        "From then on, approving a pitch that has a recipient sends it." },
+      { { "site_url", "SMTP server", .hint = "Use smtps:// for port 465.",
+          .placeholder = "smtp://mail.example.com:587", .required = true, .is_code = true },
+        { "from", "Send as", .placeholder = "Ana <ana@example.com>", .required = true },
+        { "username", "Username", .autocomplete = "off", .is_code = true },
+        SECRET("Password") } },
 };
 
 const struct service_form *service_form_find(const char *type)

@@ -16,7 +16,10 @@ static const struct tab_link sections[] = {
     { "Connections", "/settings/connections" },
     { "Assistants", "/settings/keys" },
     { "People", "/settings/people" },
+    { "Slack", "/settings/slack" },
+    { "Webhooks", "/settings/webhooks" },
     { "Workspace", "/settings/workspace" },
+    { "Notifications", "/settings/notifications" },
     { "Your account", "/settings/account" },
 
     { "Voice and rules", "/brand-book" },
@@ -54,6 +57,14 @@ bool settings_close(struct visit *visit)
 {
     draw(visit, "</div></div>");
     return true;
+}
+
+bool settings_done(struct visit *visit, const char *href)
+{
+    draw(visit, "<div class=\"buttons\">");
+    button_link(visit, BUTTON_PRIMARY, "Done", href);
+    draw(visit, "</div></section>");
+    return settings_close(visit);
 }
 
 static void section_open(struct visit *visit, const char *classes, const char *title,

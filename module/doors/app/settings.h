@@ -10,6 +10,8 @@
 void settings_open(struct visit *visit, const char *title, const char *lead);
 /* Always true, so that a page can end with it. */
 bool settings_close(struct visit *visit);
+/* The same for a page that shows a secret in a panel: it closes that with a Done link. */
+bool settings_done(struct visit *visit, const char *href);
 
 /* A titled part of a page, as a card or around one. Close either with "</section>". */
 void panel_open(struct visit *visit, const char *title, const char *lead);
@@ -65,6 +67,15 @@ bool people_show(struct visit *visit);
 bool people_submit(struct visit *visit);
 bool person_show(struct visit *visit);
 bool person_submit(struct visit *visit);
+
+bool notifications_show(struct visit *visit);
+bool notifications_submit(struct visit *visit);
+bool slack_show(struct visit *visit);
+bool slack_submit(struct visit *visit);
+bool webhooks_show(struct visit *visit);
+bool webhooks_submit(struct visit *visit);
+bool webhook_show(struct visit *visit);
+bool webhook_submit(struct visit *visit);
 
 /* "Owner". */
 const char *role_title(enum role role);

@@ -64,14 +64,6 @@ bool people_show(struct visit *visit)
     return settings_close(visit);
 }
 
-static bool finish_with_done(struct visit *visit)
-{
-    draw(visit, "<div class=\"buttons\">");
-    button_link(visit, BUTTON_PRIMARY, "Done", people_link(visit));
-    draw(visit, "</div></section>");
-    return settings_close(visit);
-}
-
 bool people_submit(struct visit *visit)
 {
     struct arena *arena = visit->cx->arena;
@@ -88,7 +80,7 @@ bool people_submit(struct visit *visit)
                             "to them.",
                             date_at(visit, invited, "link_expires_at")));
     draw_copyable(visit, "Invitation link", text_at(invited, "link"));
-    return finish_with_done(visit);
+    return settings_done(visit, people_link(visit));
 }
 
 bool person_show(struct visit *visit)
@@ -146,7 +138,7 @@ static bool remove_person(struct visit *visit)
              link_in(visit, visit->seat, "/settings/keys/%s", text_at(json_item(keys, i), "id")),
              text_at(json_item(keys, i), "name"));
     draw(visit, "</ul>");
-    return finish_with_done(visit);
+    return settings_done(visit, people_link(visit));
 }
 
 bool person_submit(struct visit *visit)

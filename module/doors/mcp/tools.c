@@ -190,7 +190,8 @@ const struct tool tools[] = {
       "Propose a change. Nothing is published until a person says yes or its window ends. First "
       "read the brand book, read the page, and check the draft. A page_fix or rewrite needs "
       "`target.url`, and `before` or `snapshot_id`; an article needs `target.url`; a pitch takes "
-      "`target.to`. Without `draft` it is a plan. If the answer waits for a draft, read its "
+      "`target.to`, and its draft starts with a `Subject:` line. Without `draft` it is a plan. If "
+      "the answer waits for a draft, read its "
       "`draft_check` and use revise_change. Filing the same thing twice makes one change.",
       0, &op_file_change },
     { "revise_change", "Revise a change",

@@ -1,0 +1,39 @@
+#include "destinations/smtp.h"
+
+#include "base/smtp.h"
+
+static bool find_server(struct ctx *cx, const struct site *site, struct mail_server *server)
+{
+    if (!connection_mail_server(cx->arena, site->connection, server))
+        return fail(cx, E_DESTINATION_UNAVAILABLE, "The connection names no mail server.");
+    server->username = site->connection->username;
+    server->password = site->secret;
+    return true;
+}
+
+static enum outcome check(struct ctx *cx, const struct site *site)
+{
+    struct mail_server server;
+
+    return find_server(cx, site, &server) &&
+                   smtp_check(cx, &server, (int64_t)site->timeout_seconds * 1000)
+               ? OUTCOME_DONE
+               : OUTCOME_REFUSED;
+}
+
+const struct destination smtp_destination = { .label = "SMTP", .check = check };
+
+enum outcome site_send_mail(struct ctx *cx, const struct site *site, struct mail mail)
+{
+    static const enum outcome outcomes[] = {
+        [SMTP_ACCEPTED] = OUTCOME_DONE,     [SMTP_UNREACHED] = OUTCOME_RETRY,
+        [SMTP_DEFERRED] = OUTCOME_RETRY,    [SMTP_REFUSED] = OUTCOME_REFUSED,
+        [SMTP_UNCERTAIN] = OUTCOME_UNKNOWN,
+    };
+    struct mail_server server;
+
+    if (!find_server(cx, site, &server))
+        return OUTCOME_REFUSED;
+    (void)mailbox_parse(cx->arena, site->connection->from, &mail.from); /* checked when saved */
+    return outcomes[smtp_send(cx, &server, &mail, (int64_t)site->timeout_seconds * 1000)];
+}
