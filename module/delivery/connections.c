@@ -179,13 +179,15 @@ static bool only_for(struct ctx *cx, const struct connection *connection, enum c
 static bool apply_own_settings(struct ctx *cx, const struct connection_input *in,
                                struct connection *connection)
 {
+    bool is_new_client = in->client_id && !string_equal(in->client_id, connection->client_id);
+
     if (in->client_id)
         connection->client_id = in->client_id;
     if (in->parent)
         connection->parent = in->parent;
     if (in->refresh_token && !connection->client_id)
         return fail_field(cx, E_INVALID, "client_id", "`refresh_token` needs `client_id`.");
-    if ((in->client_id || in->refresh_token) && !in->secret)
+    if ((is_new_client || in->refresh_token) && !in->secret)
         return fail_field(cx, E_INVALID, "secret",
                           "Changing `client_id` or `refresh_token` needs `secret` again.");
     return only_for(cx, connection, CONNECTION_SHOPIFY, "client_id", in->client_id) &&

@@ -126,7 +126,8 @@ class Shopify(Cms):
         return next((f"<h1>{item.fields['title']}</h1>{item.stored()}" for item in shown), None)
 
     def is_write(self, request: Any) -> bool:
-        return request.method == "POST" and request.json.get("query", "").startswith("mutation")
+        query: str = request.json.get("query", "") if request.method == "POST" else ""
+        return query.startswith("mutation")
 
     def error_after_saving(self, answer: Answer) -> Answer:
         return failure("INTERNAL_SERVER_ERROR", "Internal error. Looks like something went wrong.")

@@ -2,31 +2,21 @@
 
 import gzip
 import json
-import os
 import re
-import subprocess
 import tarfile
 from pathlib import Path
 
-from harness import MINUTE, need_npm
+from harness import MINUTE
 from harness.destinations import Hosted
 from harness.needs import need_npm_archive
+from harness.node import node
 
 SCRIPTS = Path(__file__).parents[1] / "doubles" / "makers"
 
 
 def run_script(name, packages, given):
-    environment = {**os.environ, "NODE_PATH": str(need_npm(*packages) / "node_modules")}
-    done = subprocess.run(
-        ["node", SCRIPTS / f"{name}.cjs"],
-        input=json.dumps(given),
-        env=environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    script = json.dumps(str(SCRIPTS / f"{name}.cjs"))
+    return node(packages, f"return require({script})(given)", given)
 
 
 def published_file(package, path):
@@ -59,7 +49,7 @@ def test_every_shopify_query_is_valid_in_the_admin_schema(desk, shopify):
     mutations = {re.search(r"{ (\w+)", c["query"])[1] for c in calls if "mutation" in c["query"]}
     assert len(mutations) == 6
     wrong = {"query": "query { page(id: 1) { seo { title } } }", "variables": {}}
-    given = {"schema": json.loads(gzip.decompress(schema))["data"], "calls": [wrong, *calls]}
+    given = {"introspection": json.loads(gzip.decompress(schema))["data"], "calls": [wrong, *calls]}
     [control, *faults] = run_script("shopify", ["graphql@16"], given)
     assert control
     assert faults == [[]] * len(calls)

@@ -45,6 +45,15 @@ def test_the_api_url_works_as_people_type_it(owner, site):
         assert site.secret not in str(owner.post("/v1/connections", settings))
 
 
+def test_it_can_be_connected_from_the_app(app, owner, site):
+    owner.delete(f"/v1/connections/{site.double.connection_id}")
+    settings = site.double.connection()
+    choices = app.open(f"/w/{owner.workspace.slug}/settings/connections")
+    saved = choices.follow(settings.pop("type").title()).press("Test and connect", settings)
+    assert "accepts the connection" in saved.text
+    assert [one["type"] for one in owner.get("/v1/connections")["data"]] == [site.double.type]
+
+
 def test_a_missing_permission_fails_naming_it(desk, site, page):
     site.double.may_update = False
     site.double.scopes = {"sites:read", "cms:read"}

@@ -135,7 +135,8 @@ def test_a_refresh_token_is_used_once_however_many_want_it(desk, owner, shopify,
         assert shopify.proxy.count("POST", TOKEN) == renewals
     assert standing(owner.read(change)) == LIVE
 
-    owner.patch(f"/v1/connections/{shopify.connection_id}", {"articles": "draft"})
+    unchanged = {"articles": "draft", "client_id": saved["client_id"]}
+    owner.patch(f"/v1/connections/{shopify.connection_id}", unchanged)
     clock.advance(HOUR)
     owner.post(f"/v1/connections/{shopify.connection_id}/check")
     [[row]] = slipway.sql("SELECT HEX(CONCAT(secret, tokens)) FROM slipway_connections")

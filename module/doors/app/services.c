@@ -88,7 +88,7 @@ static const struct service_form forms[] = {
       "Webflow",
       "CMS items, and pages’ SEO fields",
       { "In Webflow, open the site’s settings, Apps & integrations, and generate an API token.",
-        "Give it read and write access to CMS, Pages and Sites.",
+        "Give it read and write access to CMS and Pages, and read access to Sites.",
         "Webflow lets no program edit a static page’s own text, so you will paste those changes." },
       { SITE_URL("The domain that the site is published to."), SECRET("API token"), ARTICLES,
         API_URL("API address", "https://api.webflow.com/v2", false, OTHER_API) } },

@@ -1,14 +1,13 @@
-// Reads {openapi, calls} and prints what is wrong with each call. The OpenAPI document gives the
-// types. It allows any extra member, so the official client's lists of parameters give the names.
+// What is wrong with each call. The OpenAPI document gives the types. It allows any extra member,
+// so the official client's lists of parameters give the names.
 const Ajv = require("ajv/dist/2020");
 const endpoints = Object.values(require("@notionhq/client/build/src/api-endpoints"));
 
-const { openapi, calls } = JSON.parse(require("fs").readFileSync(0, "utf8"));
 const ajv = new Ajv({ strict: false, validateFormats: false });
 const ID = /[0-9a-f-]{36}|\{\w+\}/g;
 const anyId = new Proxy({}, { get: () => "{id}" });
 
-function faults({ method, path, query, body }) {
+function faults(openapi, { method, path, query, body }) {
   const same = (other) => other.replace(ID, "ID") === path.replace(ID, "ID");
   const operation = openapi.paths[Object.keys(openapi.paths).find(same)]?.[method];
   const endpoint = endpoints.find((e) => e.method === method && same(`/v1/${e.path(anyId)}`));
@@ -22,4 +21,4 @@ function faults({ method, path, query, body }) {
   return [...unknown, ...(isValid ? [] : [ajv.errorsText()])];
 }
 
-console.log(JSON.stringify(calls.map(faults)));
+module.exports = ({ openapi, calls }) => calls.map((call) => faults(openapi, call));

@@ -1,7 +1,7 @@
-// Reads {url, token}, does with Webflow's own client all that Slipway does, and prints what it saw.
+// Does with Webflow's own client all that Slipway does, and gives what it saw.
 const { WebflowClient } = require("webflow-api");
 
-async function main({ url, token }) {
+module.exports = async ({ url, token }) => {
   const environment = { base: url, dataApi: url, contentDeliveryApi: url };
   const client = new WebflowClient({ accessToken: token, baseUrl: url, environment });
   const { items } = client.collections;
@@ -33,6 +33,4 @@ async function main({ url, token }) {
     body: live.fieldData["post-body"],
     withdrawn: staged.isDraft && !staged.lastPublished,
   };
-}
-
-main(JSON.parse(require("fs").readFileSync(0, "utf8"))).then((seen) => console.log(JSON.stringify(seen)));
+};
