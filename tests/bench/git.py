@@ -24,7 +24,7 @@ def weekly_ship(stage: Stage) -> Sides:
     }
     repository = gitea.new_repository("site", files)
 
-    clocked = Clocked(stage, "gitea")
+    clocked = Clocked(stage, "set")
     slipway = clocked.slipway
     agent = slipway.client(add_workspaces(slipway, 1)[0])
     slipway.add_person("many-0", "owner@example.com", PASSWORD, "owner")
