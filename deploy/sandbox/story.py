@@ -131,21 +131,20 @@ class Bakery:
 
     def file(self, kind: str, title: str, url: str, why: str, **more: object) -> Any:
         self.story.move_to(self.story.now + 3 * MINUTE)
-        change = {"kind": kind, "title": title, "target": {"url": url}, "evidence": [{"text": why}]}
-        return self.agent.post("/v1/changes", {**change, **more})
+        more.update(kind=kind, title=title, target={"url": url}, evidence=[{"text": why}])
+        return self.agent.post("/v1/changes", more)
 
     def fix(self, page: str, title: str, draft: str, why: str) -> Any:
-        passage = {"before": PAGES[page][1], "draft": draft, "format": "html"}
-        return self.file(
-            "page_fix", title, f"{self.url}/{page}/", why, **passage, **{"class": "safe"}
-        )
+        passage = {"before": PAGES[page][1], "draft": draft, "format": "html", "class": "safe"}
+        return self.file("page_fix", title, f"{self.url}/{page}/", why, **passage)
 
     def article(self, slug: str, title: str, draft: str) -> Any:
         why = "Customers keep asking this at the counter."
         return self.file("article", title, f"{self.url}/{slug}/", why, draft=draft)
 
     def act(self, change: Any, action: str, **arguments: object) -> None:
-        self.owner.post(f"/v1/changes/{change['id']}/actions", {"action": action, **arguments})
+        arguments["action"] = action
+        self.owner.post(f"/v1/changes/{change['id']}/actions", arguments)
 
     def approve(self, *changes: Any) -> None:
         self.next_pass()

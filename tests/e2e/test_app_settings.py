@@ -211,3 +211,41 @@ def test_an_assistant_that_connected_by_oauth_is_listed_and_revoked(slipway, own
     assert assistant.is_let_in(tokens)
     listed.follow(key["name"]).press("Yes, revoke")
     assert not assistant.is_let_in(tokens)
+
+
+def connect_through_the_form(settings, typed):
+    fields = {name: value for name, value in typed.items() if name != "type"}
+    form = settings.visitor.open(f"{settings.address}/connections/new/{typed['type']}")
+    connected = form.press("Test and connect", fields)
+    assert "accepts the connection" in connected.text
+
+
+@pytest.mark.parametrize("service", ["webflow", "shopify", "notion"])
+def test_a_hosted_site_is_connected_and_saved_again_as_it_is(
+    owner, settings, connect_double, service
+):
+    double = connect_double(service)
+    owner.delete(f"/v1/connections/{double.connection_id}")
+    connect_through_the_form(settings, double.connection())
+    before = owner.get("/v1/connections")
+    assert settings.follow("Connections").follow(double.url).press("Test and save").status == 200
+    assert owner.get("/v1/connections") == before
+
+
+def test_a_repository_is_connected_and_its_paths_and_merging_are_changed(
+    owner, settings, repository
+):
+    def saved():
+        (connection,) = owner.get("/v1/connections")["data"]
+        return connection["paths"], connection["auto_merge"]
+
+    def save(**fields):
+        settings.follow("Connections").follow(repository.site_url).press("Test and save", fields)
+
+    owner.delete(f"/v1/connections/{repository.connection['id']}")
+    connect_through_the_form(settings, repository.settings(paths="docs\nblog/*.md\n"))
+    assert saved() == (["docs", "blog/*.md"], False)
+    save(auto_merge="true")
+    assert saved() == (["docs", "blog/*.md"], True)
+    save(paths="", auto_merge="false")
+    assert saved() == (None, False)
