@@ -97,7 +97,8 @@ class Slipway:
         overrides = {f"SLIPWAY_{name}": value for name, value in settings.items()}
         other.environment = {**self.environment, **overrides}
         other.pool = Process(self.home, self.name, [self.responder], self.socket, other.environment)
-        other.nginx = nginx(self.home, "aside-nginx", other.port, _site(other.port, self.socket))
+        site = site_file(other.port, self.socket)
+        other.nginx = nginx(self.home, "aside-nginx", other.port, site)
         other.start()
         yield other
         other.stop()
