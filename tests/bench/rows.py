@@ -16,6 +16,7 @@ from bench import (
     git,
     mcp,
     passes,
+    webhooks,
     wordpress,
 )
 from bench.inputs import DISTINCT_FILINGS
@@ -106,6 +107,7 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "set-notion": partial(destinations.hosted, Notion),
     "windows": passes.windows,
     "monday": passes.monday,
+    "webhooks": webhooks.deliver,
     "set-gitea": git.weekly_ship,
 }
 

@@ -352,6 +352,7 @@ def test_a_mail_setting_that_cannot_work_is_named(slipway, owner, mail, home):
         (mail.url.replace("localhost", "127.0.0.1"), "is for another name"),
     ):
         assert cause in slipway.run("tick", SLIPWAY_SMTP_URL=url).stderr
+        assert cause in slipway.run("doctor", SLIPWAY_SMTP_URL=url).stdout
         slipway.clock.advance(HOUR)
     assert mail.take() == []
     assert slipway.run("tick", SLIPWAY_ALLOW_HOSTS="").returncode == 0

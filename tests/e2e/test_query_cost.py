@@ -84,3 +84,19 @@ def test_no_write_or_pass_reads_more_rows_as_history_grows(slipway, agent, owner
     in_parallel(*[add_history] * 4)
     slipway.tick()
     assert rows_read() - at_first < HISTORY // 2
+
+
+def test_an_idle_pass_with_mail_reads_no_more_rows_as_workspaces_are_added(mailing_slipway):
+    slipway = mailing_slipway
+
+    def rows_read():
+        slipway.tick()
+        return sum(cost(slipway, slipway.tick).values())
+
+    slipway.new_workspace()
+    at_first = rows_read()
+    rows = ",".join(f"('idle-{number}', 'Idle', 'UTC', 170, 1)" for number in range(HISTORY))
+    slipway.sql(
+        f"INSERT INTO slipway_workspaces (slug, name, time_zone, levels, created_at) VALUES {rows}"
+    )
+    assert rows_read() - at_first < HISTORY // 2
