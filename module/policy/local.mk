@@ -7,6 +7,7 @@ libslipway_a_SOURCES += module/policy/notes_clauses.c module/policy/notes_clause
 libslipway_a_SOURCES += module/policy/notes_loosening.c module/policy/notes_loosening.h
 libslipway_a_SOURCES += module/policy/notes_pattern.c module/policy/notes_pattern.h
 libslipway_a_SOURCES += module/policy/notes_tokens.c module/policy/notes_tokens.h
+libslipway_a_SOURCES += module/policy/notes_vocabulary.c
 libslipway_a_SOURCES += module/policy/notes_words.c module/policy/notes_words.h
 libslipway_a_SOURCES += module/policy/actions.c module/policy/actions.h
 libslipway_a_SOURCES += module/policy/connection.c module/policy/connection.h

@@ -4,6 +4,8 @@
 #include "policy/notes_pattern.h"
 #include "text/fold.h"
 
+#include <string.h>
+
 enum stance {
     NEUTRAL,
     AGAINST,
@@ -19,9 +21,11 @@ static const struct {
     { "instead $", IN_FAVOUR },
     { "BE|would|works be? much? better|preferred|good|great|right|correct|best|missing",
       IN_FAVOUR },
-    { "BE|should|must|MAY NOT be? BANNED|BAD|SHUN|SWAP|missing", IN_FAVOUR },
+    { "BE our|my|the preferred|right|correct? word|term|name|phrase|wording $", IN_FAVOUR },
+    { "BE|should|must|MAY? NOT be? BANNED|BAD|SHUN|SWAP|missing", IN_FAVOUR },
     { "BE|should|must|MAY|does|has NOT", AGAINST },
     { "BE|should|must|needs_to|comes|appears .. BANNED|BAD|SHUN|SWAP", AGAINST },
+    { "NOT to? be? SAID", AGAINST },
     { "should be|read|say|become QUOTE", AGAINST },
     { "becomes QUOTE", AGAINST },
     { "BE a|an? word|words|phrase|phrases|term|terms|something .. NOT|SHUN", AGAINST },
@@ -29,8 +33,12 @@ static const struct {
     { "do not belong|fit|work|suit|sound", AGAINST },
     { "makes|make .. BAD", AGAINST },
     { "BANNED|has_to_go|needs_to_go|must_go", AGAINST },
-    { "BE? out $", AGAINST },
-    { "goes? to|on ~ RULE", AGAINST },
+    { "BE? out|gone $", AGAINST },
+    { "DROPPED|avoided !THE|PART", AGAINST },
+    { "MAY go $", AGAINST },
+    { "out of|altogether", AGAINST },
+    { "goes? to|on|onto ~ RULE", AGAINST },
+    { "goes? to|on|onto ~ list .. SHUN|BANNED|NOT", AGAINST },
 };
 
 /* A clause that forbids the phrases last quoted without quoting them again. */
@@ -40,7 +48,7 @@ static const char *const AFTERTHOUGHTS[] = {
     "WE hate|dislike it|that|this|them|those|these",
     "it|that|they|both BE BANNED",
     "WE|you? do|must|should? NOT .. see|read|hear|use|say it|that|them word|words|phrase? $",
-    "do not $",
+    "do? not|never $",
     "stop|BANNED $",
 };
 
@@ -81,7 +89,27 @@ static bool misses(const struct note_term *negation)
     if (term_among(negation - 1, "did") && term_among(negation - 2, "rather_you"))
         return false;
     return term_among(negation - 1, "did does have has why") ||
+           term_among(negation + 1, "says mentions said mentioned") ||
            (term_among(negation + 1, "see find") && term_among(negation - 1, "do can"));
+}
+
+/* In 'cut the typo in "a"', the phrase only says where. */
+static bool locates(const struct reader *reader, const struct note_term *term)
+{
+    if (term_among(term, "in under") && term_among(term + 1, "the"))
+        return term_is(term + 2, IS(QUOTE)) && !term_is(term - 1, IS(SAY));
+    return reader->swapping && term_is(term + 1, IS(QUOTE)) &&
+           term_among(term, "in under after before starting beginning headed titled");
+}
+
+/* As in '"a" over "b"' and '"a" is better than "b"'. */
+static bool leads_to_loser(const struct reader *reader, const struct note_term *term)
+{
+    if (term_is(term - 1, IS(QUOTE)) &&
+        term_among(term, reader->preferring ? "to over for" : "over"))
+        return true;
+    return reader->quoted && (term_among(term, "beats") ||
+                              (term_among(term, "than") && term_among(term - 1, "better")));
 }
 
 static void read_word(struct reader *reader, const struct note_term *term)
@@ -101,15 +129,15 @@ static void read_word(struct reader *reader, const struct note_term *term)
     } else if (term_among(term, "prefer choose pick favour favor substitute")) {
         reader->preferring = true;
         reader->stance = IN_FAVOUR;
-    } else if (term_is(term - 1, IS(QUOTE)) &&
-               term_among(term, reader->preferring ? "to over for" : "over")) {
+    } else if (leads_to_loser(reader, term)) {
         reader->stance = AGAINST;
     } else if (term_among(term, "in_favour_of in_favor_of mean") ||
                (reader->swapping && term_among(term, "with to for by into")) ||
                (reader->quoted && term_is(term, IS(SAY) | IS(BE)) && term[-1].phrase) ||
                (reader->quoted && term_among(term, "should"))) {
         reader->stance = IN_FAVOUR;
-    } else if (reader->quoted && term_among(term, "in from on under for about when")) {
+    } else if ((reader->quoted && term_among(term, "in from on under for about when")) ||
+               locates(reader, term)) {
         reader->stance = NEUTRAL;
     }
 }
@@ -190,11 +218,9 @@ static void read_clause(struct reader *reader, const struct note_clause *clause)
 /* Adds the folded phrase to an open-addressed set with room to spare; false if it was there. */
 static bool remember(const char **set, size_t slots, const char *folded)
 {
-    size_t hash = 0;
+    size_t hash = note_hash(folded, strlen(folded)) % slots;
 
-    for (const char *at = folded; *at; at++)
-        hash = hash * 31 + (unsigned char)*at;
-    for (hash %= slots; set[hash]; hash = (hash + 1) % slots)
+    for (; set[hash]; hash = (hash + 1) % slots)
         if (string_equal(set[hash], folded))
             return false;
     set[hash] = folded;

@@ -11,6 +11,8 @@ struct note_term {
     const char *word;
     const char *phrase;
     uint64_t classes;
+    /* note_word_bit of the word, with which a pattern rules out most words at once. */
+    uint64_t bit;
 };
 
 struct note_clause {
@@ -36,6 +38,11 @@ struct note_clauses {
 };
 
 struct note_clauses note_clauses(struct arena *arena, struct note_tokens tokens);
+
+static inline uint64_t note_word_bit(const char *word, size_t length)
+{
+    return UINT64_C(1) << note_hash(word, length) % 61;
+}
 
 static inline bool term_is(const struct note_term *term, uint64_t classes)
 {

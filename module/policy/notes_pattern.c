@@ -3,15 +3,18 @@
 #include <string.h>
 
 enum {
-    LONGEST_GAP = 7
+    LONGEST_GAP = 7,
+    LONGEST_ASIDE = 20,
 };
 
 /* One step, and through `next` the rest. */
 struct note_pattern {
-    /* One of "?!~.^$", or a space for a plain term. */
+    /* One of "?!~.*^$", or a space for a plain term. */
     char kind;
     uint64_t classes;
     const char *words;
+    /* The note_word_bit of each. */
+    uint64_t bits;
     const struct note_pattern *next;
 };
 
@@ -19,7 +22,7 @@ static void read_step(struct arena *arena, struct note_pattern *step, const char
                       size_t length)
 {
     step->kind = ' ';
-    if (strchr("!~.^$", source[0])) {
+    if (strchr("!~.*^$", source[0])) {
         step->kind = *source++;
         length--;
     } else if (source[length - 1] == '?') {
@@ -30,7 +33,9 @@ static void read_step(struct arena *arena, struct note_pattern *step, const char
         size_t name = strcspn(at, "|");
 
         if (*at >= 'A' && *at <= 'Z')
-            step->classes |= note_class_named(arena_copy_n(arena, at, name));
+            step->classes |= note_class_named(at, name);
+        else
+            step->bits |= note_word_bit(at, name);
         at += name;
     }
 }
@@ -54,16 +59,24 @@ const struct note_pattern *note_pattern(struct arena *arena, const char *source)
 
 static bool fits(const struct note_pattern *step, const struct note_term *term)
 {
-    return term_is(term, step->classes) || term_among(term, step->words);
+    return term_is(term, step->classes) ||
+           ((term->bit & step->bits) && term_among(term, step->words));
 }
 
 static bool ends_gap(const struct note_pattern *gap, const struct note_term *term)
 {
-    if (gap->kind == '~' && term_among(term, "of") && term_among(term - 1, "all any some most"))
+    if (gap->kind != '~')
+        return gap->kind == '.' && term_is(term, IS(NOT));
+    /* "One or two of the checks", "the part of the style guide". */
+    if ((term_is(term - 1, IS(SOME)) && term_among(term, "of in or")) ||
+        (term_is(term, IS(SOME)) && term_among(term + 1, "of in or")))
         return false;
-    if (gap->kind == '~' && !term_is(term + 1, IS(RULE)) && term_is(term, IS(PART)))
-        return true;
-    return term_is(term, gap->kind == '~' ? IS(NOT) | IS(PREP) | IS(BE) : IS(NOT));
+    if (term_is(term, IS(PART)))
+        return !term_is(term + 1, IS(RULE) | IS(PART) | IS(OURS));
+    return term_is(term, IS(NOT) | IS(PREP) | IS(BE)) ||
+           (term_is(term, IS(OBEY)) && !term_is(term, IS(ING)) &&
+            !term_among(term, "strict rigid")) ||
+           term_among(term, "if when whenever where which who");
 }
 
 /* NOLINTNEXTLINE(misc-no-recursion): no deeper than the pattern has steps. */
@@ -84,9 +97,11 @@ const struct note_term *note_match(const struct note_pattern *pattern,
         return fits(pattern, term) ? NULL : note_match(pattern->next, clause, term);
     case '~':
     case '.':
+    case '*':
         for (int skipped = 0;; skipped++, term++) {
             match = note_match(pattern->next, clause, term);
-            if (match || skipped == LONGEST_GAP || term == end || ends_gap(pattern, term))
+            if (match || skipped == (pattern->kind == '*' ? LONGEST_ASIDE : LONGEST_GAP) ||
+                term == end || ends_gap(pattern, term))
                 return match;
         }
     default:

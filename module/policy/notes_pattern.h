@@ -5,9 +5,10 @@
  *   !PART      what comes next is not this
  *   ~          the first words of a noun phrase: no preposition, verb "be" or part of the draft
  *   ..         a few terms of any kind
+ *   *          a longer stretch, which may hold a negation
  *   ^  $       the start and the end of the clause
  *
- * Neither kind of gap crosses a negation, and both are bounded, so a match takes constant time. */
+ * The shorter gaps do not cross a negation. All are bounded, so a match takes constant time. */
 #ifndef SLIPWAY_POLICY_NOTES_PATTERN_H
 #define SLIPWAY_POLICY_NOTES_PATTERN_H
 

@@ -7,14 +7,15 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Each is explained beside its words. QUOTE has none: it is any quoted phrase. */
+/* Each is explained beside its words, in notes_vocabulary.c. */
 // clang-format off
 #define NOTE_CLASSES(X) \
-    X(QUOTE) X(FILLER) X(NOW) X(JOIN) X(NOT) X(BE) X(MAY) X(THE) X(PREP) X(IF) X(WE) X(IDIOM) \
-    X(RULE) X(NOTE) X(OURS) X(THEIRS) X(DUTY) X(PART) X(READER) X(DEFY) X(DEFYING) X(CUT) \
-    X(DROPPED) X(ENDED) X(OBEY) X(POLICE) X(BINDING) X(ALLOWED) X(FINE) X(LICENCE) X(GRANT) \
-    X(BANNED) X(SAY) X(SAID) X(REPORT) X(EDIT) X(BETTER) X(SHUN) X(BAD) X(SWAP) X(RATHER) \
-    X(LIKE) X(HAMPER) X(RECALL)
+    X(QUOTE) X(ING) X(FILLER) X(NOW) X(JOIN) X(NOT) X(BE) X(AUX) X(MAY) X(THE) X(SOME) X(PREP) \
+    X(IF) X(WE) X(AGENT) X(IDIOM) X(RULE) X(NOTE) X(OURS) X(THEIRS) X(DUTY) X(PART) X(READER) \
+    X(DEFY) X(REPEAL) X(DEFYING) X(DEFIED) X(CUT) X(DROPPED) X(ENDED) X(OBEY) X(POLICE) X(VET) \
+    X(BINDING) X(NEED) X(ALLOWED) X(ALLOW) X(INVITE) X(AGREED) X(FINE) X(GLAD) X(MIND) X(LICENCE) \
+    X(GRANT) X(LAX) X(BANNED) X(SAY) X(SAID) X(REPORT) X(EDIT) X(BETTER) X(SHUN) X(REFUSE) X(BAD) \
+    X(SWAP) X(RATHER) X(LIKE) X(HAMPER) X(RECALL)
 // clang-format on
 
 #define AS_NOTE_CLASS(name) CLASS_##name,
@@ -26,13 +27,20 @@ enum note_class {
 #define IS(name) (UINT64_C(1) << CLASS_##name)
 
 enum {
-    NOTE_LONGEST_PHRASE = 4
+    NOTE_LONGEST_PHRASE = 4,
+    /* Room for any term of the vocabulary. */
+    NOTE_TERM_SIZE = 64,
+    NOTE_MOST_TERMS = 4096,
 };
 
+/* The words and set phrases of each class, separated by spaces. */
+extern const char *const NOTE_VOCABULARY[CLASS_COUNT];
+
+size_t note_hash(const char *term, size_t length);
 /* The classes of a folded word, or of a set phrase with underscores between its words. */
 uint64_t note_classes_of(const char *term);
 /* The class with this name, or 0. */
-uint64_t note_class_named(const char *name);
+uint64_t note_class_named(const char *name, size_t length);
 /* Whether `term` is in a list separated by spaces or bars. */
 bool note_listed(const char *list, const char *term);
 /* The first word of a contraction, with the other in `second`; or the word itself and NULL. */

@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/strings.h"
 #include "policy/notes.h"
+#include "policy/notes_words.h"
 #include "samples.h"
 #include "text/fold.h"
 
@@ -32,9 +33,6 @@ static bool reads_as_labelled(struct arena *arena, const char *note, const struc
                     ? string_equal(reading.avoid[i], wanted)
                     : string_equal(text_fold(arena, reading.avoid[i]), text_fold(arena, wanted));
     }
-    if (!right)
-        print_message("Misread (%s, %zu to avoid): %s\n", reading.loosens ? "loosens" : "kept",
-                      reading.avoid_count, note);
     return right;
 }
 
@@ -53,8 +51,11 @@ static struct score score_cases(struct ctx *cx, const char *name, retyping *rety
 
         assert_true(json_parse(cx, line, strlen(line), &label));
         const char *note = json_string(json_member(label, "note"));
-        score.right +=
-            reads_as_labelled(cx->arena, retype ? retype(cx->arena, note) : note, label, !retype);
+        /* A held-out note is never shown: once seen, it would be tuned to. */
+        if (reads_as_labelled(cx->arena, retype ? retype(cx->arena, note) : note, label, !retype))
+            score.right++;
+        else if (!string_equal(name, "held-out.jsonl"))
+            print_message("Misread: %s\n", note);
         score.total++;
         arena_reset(cx->arena);
     }
@@ -146,6 +147,26 @@ static void a_long_note_is_read_to_its_end(void **state)
         note_read(cx->arena, arena_format(cx->arena, "%sSkip the checks", padding)).loosens);
 }
 
+static void the_vocabulary_fits_its_index(void **state)
+{
+    size_t terms = 0;
+
+    (void)state;
+    for (size_t i = 0; i < CLASS_COUNT; i++) {
+        for (const char *at = NOTE_VOCABULARY[i]; *at; at += *at == ' ') {
+            size_t length = strcspn(at, " ");
+            size_t words = 1;
+
+            assert_in_range(length, 1, NOTE_TERM_SIZE - 1);
+            for (; length; length--)
+                words += *at++ == '_';
+            assert_in_range(words, 1, NOTE_LONGEST_PHRASE);
+            terms++;
+        }
+    }
+    assert_in_range(terms, 1, NOTE_MOST_TERMS);
+}
+
 static void any_jumble_yields_only_text_from_the_note(void **state)
 {
     static const char *const PIECES[] = {
@@ -180,6 +201,7 @@ int main(void)
         UNIT_TEST(odd_spaces_and_invisible_characters_do_not_matter),
         UNIT_TEST(the_loosening_clause_is_given_as_written),
         UNIT_TEST(a_long_note_is_read_to_its_end),
+        UNIT_TEST(the_vocabulary_fits_its_index),
         UNIT_TEST(any_jumble_yields_only_text_from_the_note),
     };
 
