@@ -56,7 +56,8 @@ def _serve(folder: Path, smtp_port: int, web_port: int) -> None:
             self.end_headers()
             self.wfile.write(f"<!doctype html><title>Mail</title><h1>Mail</h1>{articles}".encode())
 
-    Controller(Keeper(), "127.0.0.1", smtp_port, server_hostname="localhost").start()
+    smtp: Any = Controller(Keeper(), "127.0.0.1", smtp_port, server_hostname="localhost")
+    smtp.start()
     ThreadingHTTPServer(("127.0.0.1", web_port), Reader).serve_forever()
 
 

@@ -28,7 +28,7 @@ class Receiver:
 
     async def _take(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         first, *lines = (await reader.readuntil(b"\r\n\r\n")).strip().split(b"\r\n")
-        headers = dict(line.lower().split(b": ", 1) for line in lines)
+        headers = dict(line.lower().partition(b": ")[::2] for line in lines)
         await reader.readexactly(int(headers[b"content-length"]))
         if b" /0 " in first:
             await reader.read()

@@ -1,4 +1,4 @@
-"""Slack's Web API and the requests that it sends an app, with their documented limits and quirks."""
+"""Slack's Web API and the requests that it sends an app, with their known limits and quirks."""
 
 import hashlib
 import hmac

@@ -31,7 +31,9 @@ def endpoint(new_proxy):
 
 @pytest.fixture
 def webhook(owner, endpoint):
-    webhook = owner.post("/v1/webhooks", {"url": f"{endpoint.url}/hook", "events": ["change.filed"]})
+    webhook = owner.post(
+        "/v1/webhooks", {"url": f"{endpoint.url}/hook", "events": ["change.filed"]}
+    )
     return {**webhook, "path": f"/v1/webhooks/{webhook['id']}"}
 
 
@@ -94,7 +96,7 @@ def test_a_failure_is_retried_under_the_same_id_and_can_be_resent(
     tick()
     tick()
     [delivery] = log(owner, webhook)
-    assert (delivery["status"], delivery["attempts"], delivery["http_status"]) == ("pending", 1, 500)
+    assert [delivery[name] for name in ("status", "attempts", "http_status")] == ["pending", 1, 500]
     assert owner.get(webhook["path"])["failing_since"] == clock.stamp()
 
     for wait, calls in ((MINUTE, 2), (2 * MINUTE, 3), (HOUR, 3), (HOUR, 4), (HOUR, 4)):
@@ -104,7 +106,8 @@ def test_a_failure_is_retried_under_the_same_id_and_can_be_resent(
     assert log(owner, webhook)[0]["status"] == "delivered"
     assert owner.get(webhook["path"])["failing_since"] is None
 
-    assert owner.post(f"{webhook['path']}/deliveries/{delivery['id']}/resend")["status"] == "pending"
+    resent = owner.post(f"{webhook['path']}/deliveries/{delivery['id']}/resend")
+    assert resent["status"] == "pending"
     tick()
     assert len(endpoint.calls) == 5
     assert {(call.path, call.headers["webhook-id"], call.body) for call in endpoint.calls} == {
@@ -141,7 +144,9 @@ def test_an_endpoint_that_is_gone_is_switched_off_until_an_owner_says(
     assert [delivery["status"] for delivery in log(owner, webhook)] == ["delivered", "failed"]
 
 
-def test_an_endpoint_that_hangs_delays_no_other(slipway, owner, agent, endpoint, webhook, new_proxy):
+def test_an_endpoint_that_hangs_delays_no_other(
+    slipway, owner, agent, endpoint, webhook, new_proxy
+):
     hanging = endpoint.on(hang=True, status=200)
     healthy = new_proxy()
     healthy.on(status=200)
@@ -167,7 +172,9 @@ def test_a_deleted_webhook_is_sent_nothing_more(owner, agent, endpoint, webhook,
     owner.request("GET", webhook["path"]).error(404, "not_found")
 
 
-def test_only_the_workspaces_owners_manage_its_webhooks(slipway, workspace, endpoint, webhook, tick):
+def test_only_the_workspaces_owners_manage_its_webhooks(
+    slipway, workspace, endpoint, webhook, tick
+):
     workspace.key("approve:*:*").request("GET", "/v1/webhooks").error(403, "person_required")
     workspace.person("reviewer").request("DELETE", webhook["path"]).error(403, "role_required")
     other = slipway.new_workspace()
