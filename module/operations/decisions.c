@@ -71,12 +71,13 @@ static bool refuse(struct decision *decision, enum refusal_reason reason, const 
     bool stops = decision->in->action == ACTION_STOP ||
                  state_lifecycle(dossier->change.state) == LIFECYCLE_SHIPPING;
     const char *verb = stops ? "Stopped" : "Declined";
-    const char *words = refusal_words(cx, reason, note);
+    const char *words = refusal_sentence_end(cx, reason, note);
 
     return change_move(dossier,
                        (struct step){ .to = stops ? STATE_STOPPED : STATE_DECLINED,
-                                      .text = arena_format(cx->arena, "%s it as %s.", verb, words),
-                                      .reason = arena_format(cx->arena, "%s by %s as %s.", verb,
+                                      .text = arena_format(cx->arena, "%s it. Reason: %s", verb,
+                                                           refusal_words(cx, reason, note)),
+                                      .reason = arena_format(cx->arena, "%s by %s%s", verb,
                                                              dossier->session->actor.name, words),
                                       .note = note }) &&
            refusal_record(dossier, reason, note);

@@ -174,3 +174,15 @@ const char *refusal_words(struct ctx *cx, enum refusal_reason reason, const char
 
     return note ? arena_format(cx->arena, "%s: “%s”", label, note) : label;
 }
+
+const char *refusal_sentence_end(struct ctx *cx, enum refusal_reason reason, const char *note)
+{
+    static const char *const grounds[] = {
+        [REFUSED_WRONG] = " as wrong",         [REFUSED_NEVER_TOUCH] = " as never to touch",
+        [REFUSED_OFF_BRAND] = " as off brand", [REFUSED_ALREADY_DONE] = " as already done",
+        [REFUSED_NOT_NOW] = " for now",        [REFUSED_OTHER] = " for some other reason",
+    };
+
+    return note ? arena_format(cx->arena, "%s: “%s”", grounds[reason], note)
+                : arena_format(cx->arena, "%s.", grounds[reason]);
+}

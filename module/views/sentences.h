@@ -23,5 +23,7 @@ const char *change_manual_undo(struct ctx *cx, const struct change *change);
 extern const char *const refusal_reason_labels[];
 /* A reason and its note, as in `off_brand: “Too loud”`. */
 const char *refusal_words(struct ctx *cx, enum refusal_reason reason, const char *note);
+/* The same for a person, to follow "Declined it": ` as off brand: “Too loud”`. */
+const char *refusal_sentence_end(struct ctx *cx, enum refusal_reason reason, const char *note);
 
 #endif

@@ -80,7 +80,8 @@ def test_a_decline_needs_a_known_reason_and_repeating_it_changes_nothing(agent, 
     for reason in REASONS:
         declined = owner.act(agent.file(), "decline", reason=f" {reason.upper()} ")
         assert (declined["lifecycle"], declined["waiting_for"]) == ("declined", None)
-        assert reason in declined["sentence"]
+        assert reason in declined["timeline"][-1]["text"]
+        assert declined["sentence"].startswith(f"Declined by {owner.email} ")
     clock.advance(minutes=1)
     assert owner.act(declined, "decline", reason="wrong", note="Again") == declined
     owner.try_act(declined, "approve", version=1).error(409, "already_declined")
