@@ -229,8 +229,7 @@ static bool read_file(struct ctx *cx, const char *path, struct value *values)
 
     if (!read_text(cx, path, &rest))
         return false;
-    if (string_starts_with(rest, "\xEF\xBB\xBF"))
-        rest += 3;
+    rest += byte_order_mark_length(rest);
     for (int number = 1; rest; number++)
         if (!read_line(cx, arena_format(cx->arena, "%s, line %d", path, number),
                        string_trim(cx->arena, strsep(&rest, "\n")), values))

@@ -179,8 +179,7 @@ bool json_parse(struct ctx *cx, const char *text, size_t length, struct json **v
         return fail(cx, E_INVALID_JSON, "The JSON is not valid UTF-8 at byte %zu.", valid);
     if (strlen(copy) < length)
         return fail(cx, E_INVALID_JSON, "The JSON has a NUL at byte %zu.", strlen(copy));
-    if (string_starts_with(copy, "\xEF\xBB\xBF"))
-        s.at += 3;
+    s.at += byte_order_mark_length(copy);
     fault = screen(&s);
     if (fault)
         return fail(cx, E_INVALID_JSON, "This is not valid JSON: %s at byte %td.", fault,

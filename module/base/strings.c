@@ -17,6 +17,11 @@ bool string_starts_with(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+size_t byte_order_mark_length(const char *text)
+{
+    return string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
+}
+
 char *string_trim(struct arena *arena, const char *text)
 {
     size_t length;

@@ -10,6 +10,8 @@
 /* NULL equals only NULL. */
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *text, const char *prefix);
+/* 0 unless `text` starts with one. */
+size_t byte_order_mark_length(const char *text);
 /* Without white space at either end. */
 char *string_trim(struct arena *arena, const char *text);
 /* Trimmed, with one space for each run of white space and control characters. */

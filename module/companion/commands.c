@@ -123,7 +123,7 @@ static bool read_password(struct ctx *cx, const char **password)
     }
     if (fgets(line, sizeof line, stdin))
         line[strcspn(line, "\r\n")] = '\0';
-    *password = arena_copy(cx->arena, line + (string_starts_with(line, "\xEF\xBB\xBF") ? 3 : 0));
+    *password = arena_copy(cx->arena, line + byte_order_mark_length(line));
     return true;
 }
 

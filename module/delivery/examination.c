@@ -6,6 +6,7 @@
 #include "delivery/snapshot.h"
 #include "delivery/writing.h"
 #include "operations/assessment.h"
+#include "operations/drafting.h"
 #include "operations/gate.h"
 #include "operations/refusals.h"
 #include "policy/connection.h"
@@ -297,7 +298,7 @@ static bool redraw_on_moved_page(struct errand *errand, const struct examination
                                    errand_place(errand));
 
     if (change_has(change, FLAG_WHOLE_FIELD))
-        dossier->version.before = examination->field->value;
+        dossier->version.before = whole_passage(examination->field->value);
     dossier->version.snapshot_id = NULL;
     dossier_next_version(dossier);
     change_flag(change, FLAG_PAGE_MOVED, true);

@@ -3,6 +3,7 @@
 #include "base/strings.h"
 #include "model/file_path.h"
 #include "operations/draft_check.h"
+#include "operations/drafting.h"
 #include "policy/never_touch.h"
 #include "store/brand_books.h"
 #include "store/texts.h"
@@ -26,8 +27,8 @@ enum splice_result dossier_splice(const struct dossier *dossier, const char *pag
     const struct version *version = &dossier->version;
     bool is_whole = change_has(&dossier->change, FLAG_WHOLE_FIELD);
 
-    return splice_passage(dossier->cx->arena, page, is_whole ? page : version->before,
-                          version->draft, splice);
+    return splice_passage(dossier->cx->arena, page,
+                          is_whole ? whole_passage(page) : version->before, version->draft, splice);
 }
 
 static bool read_passage(struct ctx *cx, struct passage *passage)

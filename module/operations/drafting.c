@@ -58,11 +58,19 @@ static bool find_snapshot(struct dossier *dossier, const char *id, struct snapsh
                                      "That snapshot has no field called `%s`.", name);
 }
 
+const char *whole_passage(const char *value)
+{
+    const char *text = value + byte_order_mark_length(value);
+
+    return *text ? text : value;
+}
+
 static bool take_snapshot(struct dossier *dossier, const struct drafting *drafting)
 {
     struct ctx *cx = dossier->cx;
     struct change *change = &dossier->change;
     struct snapshot_field field;
+    const char *value;
 
     if (!find_snapshot(dossier, drafting->snapshot_id, &field))
         return false;
@@ -72,11 +80,13 @@ static bool take_snapshot(struct dossier *dossier, const struct drafting *drafti
     if (drafting->before)
         return true;
     change_flag(change, FLAG_WHOLE_FIELD, true);
-    return store_text(cx, dossier->session->workspace.id, field.value, &dossier->version.before) &&
-           (strlen(dossier->version.before) <= LARGEST_DRAFT ||
-            fail_field(cx, E_TOO_LARGE, "before",
-                       "That field is larger than the limit of 1 MiB on `before`. Replace one "
-                       "passage of it instead."));
+    if (!store_text(cx, dossier->session->workspace.id, field.value, &value))
+        return false;
+    dossier->version.before = whole_passage(value);
+    return strlen(value) <= LARGEST_DRAFT ||
+           fail_field(cx, E_TOO_LARGE, "before",
+                      "That field is larger than the limit of 1 MiB on `before`. Replace one "
+                      "passage of it instead.");
 }
 
 static bool take_passage(struct dossier *dossier, const struct drafting *drafting)

@@ -42,4 +42,8 @@ bool dossier_anchor(struct dossier *dossier, const struct drafting *drafting,
 /* Fails with E_DRAFT_BLOCKED and the findings if the draft check blocks it. */
 bool require_unblocked(const struct dossier *dossier);
 
+/* What a draft replaces when it replaces a whole field. No draft has a byte-order mark, so a file's
+ * own is left out of this, and stays. */
+const char *whole_passage(const char *value);
+
 #endif

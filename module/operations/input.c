@@ -10,8 +10,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 struct reader {
     struct ctx *cx;
     bool all_strings;
@@ -138,8 +136,8 @@ static bool read_string(struct reader *reader, const struct field *field, const 
         return refuse(reader, E_INVALID, place, "%s",
                       json_kind(value) == JSON_STRING ? "must not contain a NUL character"
                                                       : "must be a string");
-    if (field->type != FIELD_TYPE_EXACT && string_starts_with(text, BYTE_ORDER_MARK))
-        text += strlen(BYTE_ORDER_MARK);
+    if (field->type != FIELD_TYPE_EXACT)
+        text += byte_order_mark_length(text);
     if (field->type != FIELD_TYPE_EXACT && field->type != FIELD_TYPE_DOCUMENT) {
         text = string_trim(arena, text);
         if (!*text)

@@ -47,7 +47,7 @@ static bool compare(struct ctx *cx, int file, const char *typed)
     const char *token = "";
 
     if (read(file, text, LONGEST_TOKEN) > 0)
-        token = string_trim(cx->arena, text + (string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0));
+        token = string_trim(cx->arena, text + byte_order_mark_length(text));
     if (strlen(token) < SHORTEST_TOKEN)
         return fail(cx, E_UNAVAILABLE,
                     "The set-up token in the file has fewer than %d characters. Delete the file, "

@@ -6,11 +6,6 @@
 
 #include <stdlib.h>
 
-size_t byte_order_mark_length(const char *source)
-{
-    return strncmp(source, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
-}
-
 static const char *next_line(const char *line)
 {
     line += strcspn(line, "\n");

@@ -4,8 +4,6 @@
 
 #include "base/buffer.h"
 
-size_t byte_order_mark_length(const char *source);
-
 /* How many bytes come before the body: a byte-order mark, and front matter with both fences. */
 size_t front_matter_length(const char *source);
 

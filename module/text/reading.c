@@ -1,5 +1,6 @@
 #include "text/reading.h"
 
+#include "base/strings.h"
 #include "text/front_matter.h"
 #include "text/guard.h"
 #include "text/markup.h"

@@ -84,7 +84,7 @@ struct digest request_token(struct ctx *cx, const struct request *request)
 
 static bool is_blank(const struct request *request)
 {
-    size_t start = string_starts_with(request->body, "\xEF\xBB\xBF") ? 3 : 0;
+    size_t start = byte_order_mark_length(request->body);
 
     return start + strspn(request->body + start, " \t\r\n") == request->body_length;
 }
