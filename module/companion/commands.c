@@ -12,7 +12,7 @@
 #include "operations/workspace_add.h"
 #include "passes/tick.h"
 #include "store/migrations.h"
-#include "store/people.h"
+#include "store/workspaces.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -32,8 +32,7 @@ static bool operate(struct ctx *cx, const struct operation *operation, struct js
                          .authenticated = true,
                          .out.arena = cx->arena };
 
-    if (slug && !store_workspace_find(cx, string_lower(cx->arena, string_trim(cx->arena, slug)),
-                                      &call.session.workspace.id))
+    if (slug && !store_workspace_find(cx, slug, &call.session.workspace.id))
         return false;
     json_remove(input, "workspace");
     return operation_run(operation, &call, input, true) &&

@@ -5,7 +5,7 @@
 #include "base/strings.h"
 #include "delivery/doctor.h"
 #include "operations/backup.h"
-#include "store/people.h"
+#include "store/workspaces.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -84,8 +84,7 @@ bool command_export(struct ctx *cx, struct json *input)
 
     if (!path && isatty(STDOUT_FILENO))
         return fail(cx, E_INVALID, "Name a file to export to, or redirect standard output.");
-    if (slug && !store_workspace_find(cx, string_lower(cx->arena, string_trim(cx->arena, slug)),
-                                      &workspace_id))
+    if (slug && !store_workspace_find(cx, slug, &workspace_id))
         return false;
     done = path ? export_to_file(cx, path, workspace_id, &backup)
                 : backup_export(cx, &backup, workspace_id);

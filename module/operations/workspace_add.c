@@ -5,6 +5,7 @@
 #include "operations/passwords.h"
 #include "operations/playbooks.h"
 #include "store/people.h"
+#include "store/workspaces.h"
 
 enum {
     LONGEST_NAME = 200,

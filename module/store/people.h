@@ -46,13 +46,4 @@ bool store_other_owner_exists(struct ctx *cx, const struct member *member, bool 
 /* Of struct membership, oldest first: those that the member's password opens. */
 bool store_memberships(struct ctx *cx, const struct member *member, struct db_list *list);
 
-/* Fails with E_INVALID_STATE if the slug is taken. */
-bool store_workspace_add(struct ctx *cx, const char *slug, const char *name, const char *time_zone,
-                         int64_t *workspace_id);
-/* Fails with E_NOT_FOUND. */
-bool store_workspace_find(struct ctx *cx, const char *slug, int64_t *workspace_id);
-bool store_any_workspace(struct ctx *cx, bool *any);
-/* Lines up the transactions that would each make the first workspace. */
-bool store_installation_lock(struct ctx *cx);
-
 #endif

@@ -1,6 +1,46 @@
 #include "store/workspaces.h"
 
 #include "base/calendar.h"
+#include "base/strings.h"
+
+bool store_workspace_add(struct ctx *cx, const char *slug, const char *name, const char *time_zone,
+                         int64_t *workspace_id)
+{
+    if (db_run(cx,
+               "INSERT INTO slipway_workspaces (slug, name, time_zone, levels, created_at)"
+               " VALUES (?, ?, ?, ?, ?)",
+               ARGS(arg_text(slug), arg_text(name), arg_text(time_zone),
+                    arg_integer(DEFAULT_LEVELS), arg_integer(cx->now)))) {
+        *workspace_id = db_inserted_id(cx);
+        return true;
+    }
+    if (db_fault(cx) != DB_FAULT_DUPLICATE)
+        return false;
+    (void)error_take(cx);
+    return fail_field(cx, E_INVALID_STATE, "slug",
+                      "There is already a workspace called %s. Choose another slug.", slug);
+}
+
+bool store_workspace_find(struct ctx *cx, const char *slug, int64_t *workspace_id)
+{
+    bool found;
+
+    slug = string_lower(cx->arena, string_trim(cx->arena, slug));
+    return db_row(cx, &found, "SELECT id FROM slipway_workspaces WHERE slug = ?",
+                  ARGS(arg_text(slug)), COLS(col_integer(workspace_id))) &&
+           (found || fail(cx, E_NOT_FOUND, "There is no workspace called %s.", slug));
+}
+
+bool store_any_workspace(struct ctx *cx, bool *any)
+{
+    return db_row(cx, NULL, "SELECT EXISTS (SELECT 1 FROM slipway_workspaces)", NO_ARGS,
+                  COLS(col_integer(any)));
+}
+
+bool store_installation_lock(struct ctx *cx)
+{
+    return db_run(cx, "UPDATE slipway_installation SET id = 1 WHERE id = 1", NO_ARGS);
+}
 
 bool store_workspace_names(struct ctx *cx, int64_t workspace_id, struct workspace_names *names)
 {

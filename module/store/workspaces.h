@@ -1,4 +1,4 @@
-/* A workspace's own settings, and its lanes' daily caps. */
+/* Workspaces, their own settings, and their lanes' daily caps. */
 #ifndef SLIPWAY_STORE_WORKSPACES_H
 #define SLIPWAY_STORE_WORKSPACES_H
 
@@ -14,6 +14,15 @@ struct cap {
     int64_t daily_cap;
     int64_t shipped_today; /* without a person's yes */
 };
+
+/* Fails with E_INVALID_STATE if the slug is taken. */
+bool store_workspace_add(struct ctx *cx, const char *slug, const char *name, const char *time_zone,
+                         int64_t *workspace_id);
+/* Whatever its letter case and surrounding spaces. Fails with E_NOT_FOUND. */
+bool store_workspace_find(struct ctx *cx, const char *slug, int64_t *workspace_id);
+bool store_any_workspace(struct ctx *cx, bool *any);
+/* Lines up the transactions that would each make the first workspace. */
+bool store_installation_lock(struct ctx *cx);
 
 bool store_workspace_names(struct ctx *cx, int64_t workspace_id, struct workspace_names *names);
 /* A NULL name keeps the one it has. */

@@ -6,8 +6,8 @@
 #include "doors/app/sign_in.h"
 #include "operations/setup_token.h"
 #include "operations/workspace_add.h"
-#include "store/people.h"
 #include "store/schema.h"
+#include "store/workspaces.h"
 
 static bool draw_lock(struct visit *visit)
 {

@@ -11,7 +11,6 @@
 #include "doors/app/widgets.h"
 #include "operations/passwords.h"
 #include "operations/sign_in.h"
-#include "store/people.h"
 #include "store/workspaces.h"
 
 /* Before the name of a field that waits, in the sign-in form, to go back into its own. */

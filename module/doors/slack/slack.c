@@ -6,9 +6,9 @@
 #include "operations/changes.h"
 #include "operations/notifications.h"
 #include "store/outbox.h"
-#include "store/people.h"
 #include "store/recipients.h"
 #include "store/slack.h"
+#include "store/workspaces.h"
 #include "views/slack.h"
 
 #define PATTERN "/slack/{workspace}"
@@ -59,8 +59,7 @@ static bool find_slack(struct inquiry *inquiry)
 
     if (!path_read(cx, PATTERN, inquiry->request->path, parameters) || !store_schema_check(cx))
         return false;
-    if (!store_workspace_find(cx, string_lower(cx->arena, text_in(parameters, "workspace", NULL)),
-                              &workspace_id)) {
+    if (!store_workspace_find(cx, text_in(parameters, "workspace", NULL), &workspace_id)) {
         if (cx->error.code != E_NOT_FOUND)
             return false;
         (void)error_take(cx);
