@@ -235,6 +235,5 @@ bool change_reconsider(struct dossier *dossier, const char *page)
     barred = policy_bars_window(change, &dossier->session->workspace, cx->now);
     if (change->state != STATE_WINDOW || !barred)
         return change_save(dossier);
-    return change_ask_again(
-        dossier, arena_format(cx->arena, "Its window was cancelled, because %s.", barred));
+    return change_cancel_window(dossier, barred);
 }

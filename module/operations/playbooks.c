@@ -104,7 +104,7 @@ static bool tell_change(struct ctx *cx, void *argument)
     if (!dossier_open_number(&dossier, cx, notice->session, notice->number))
         return false;
     dossier.change.paused_until = notice->until;
-    return change_save(&dossier);
+    return change_heed(&dossier, "its playbook was paused");
 }
 
 bool pause_save(struct ctx *cx, struct session *session, const struct pause *pause)

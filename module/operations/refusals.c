@@ -2,7 +2,6 @@
 
 #include "base/strings.h"
 #include "operations/transition.h"
-#include "policy/placement.h"
 #include "store/targets.h"
 #include "store/texts.h"
 #include "text/fold.h"
@@ -92,48 +91,43 @@ bool refusals_permit(struct dossier *dossier)
            (!refused_before || fail(dossier->cx, E_DECLINED_BEFORE, "%s", refused_before));
 }
 
-/* So that the Inbox does not go on promising a window that the gate would then refuse. */
-static bool warn_neighbour(const struct dossier *refused, const char *id)
+static bool tell_neighbour(const struct dossier *refused, const char *id)
 {
-    struct ctx *cx = refused->cx;
     struct dossier dossier;
     const char *refused_before;
     int64_t caution_until;
 
-    if (!dossier_open(&dossier, cx, refused->session, id))
+    if (!dossier_open(&dossier, refused->cx, refused->session, id))
         return false;
-    /* It is being refused along with this one. */
-    if (dossier.change.bundle_id &&
-        string_equal(dossier.change.bundle_id, refused->session->set_in_hand))
-        return true;
     caution_until = dossier.change.caution_until;
-    if (!refusals_consult(&dossier, NULL, &refused_before))
+    return refusals_consult(&dossier, NULL, &refused_before) &&
+           (dossier.change.caution_until == caution_until ||
+            change_heed(&dossier, "a change to the same passage was refused or undone"));
+}
+
+/* A person's refusal came or went, so the open changes on its target ask again. */
+static bool tell_neighbours(const struct dossier *refused)
+{
+    const char *const *neighbours;
+    size_t count;
+
+    if (!store_overlaps(refused->cx, refused->session->workspace.id, &refused->change, &neighbours,
+                        &count))
         return false;
-    if (dossier.change.caution_until == caution_until)
-        return true;
-    if (dossier.change.state != STATE_WINDOW || !policy_needs_person(&dossier.change, cx->now))
-        return change_save(&dossier);
-    return change_ask_again(&dossier, "Its window was cancelled, because a change to the same "
-                                      "passage was refused or undone.");
+    for (size_t i = 0; i < count; i++)
+        if (!tell_neighbour(refused, neighbours[i]))
+            return false;
+    return true;
 }
 
 static bool record(struct dossier *dossier, struct refusal refusal)
 {
     struct ctx *cx = dossier->cx;
-    int64_t workspace_id = dossier->session->workspace.id;
-    const char *const *neighbours = NULL;
-    size_t count = 0;
 
     refusal.by_person |= actor_is_person(&dossier->session->actor);
     refusal.created_at = cx->now;
-    if (!store_refusal_add(cx, workspace_id, &dossier->change, &refusal) ||
-        (refusal.by_person &&
-         !store_overlaps(cx, workspace_id, &dossier->change, &neighbours, &count)))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        if (!warn_neighbour(dossier, neighbours[i]))
-            return false;
-    return true;
+    return store_refusal_add(cx, dossier->session->workspace.id, &dossier->change, &refusal) &&
+           (!refusal.by_person || tell_neighbours(dossier));
 }
 
 bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note)
@@ -159,5 +153,6 @@ bool refusal_record_undo(struct dossier *dossier)
 bool refusal_lift(struct dossier *dossier)
 {
     return store_refusals_lift(dossier->cx, dossier->session->workspace.id, &dossier->change,
-                               draft_key(dossier));
+                               draft_key(dossier)) &&
+           tell_neighbours(dossier);
 }

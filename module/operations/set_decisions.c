@@ -45,7 +45,8 @@ static bool approve_member(struct dossier *member)
 
     if (!dossier_confirm(member) || !change_reconsider(member, NULL))
         return false;
-    if (!member->change.bundle_id || !change_in(&member->change, AWAITING_YES))
+    if (!member->change.bundle_id ||
+        !change_in(&member->change, by_window ? IN(STATE_WINDOW) : AWAITING_YES))
         return true;
     if (!by_window && !require_action(member, ACTION_APPROVE))
         return false;

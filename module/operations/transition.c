@@ -5,6 +5,7 @@
 #include "operations/notices.h"
 #include "operations/sets.h"
 #include "policy/lifecycle.h"
+#include "policy/placement.h"
 #include "policy/sets.h"
 #include "store/changes.h"
 #include "store/history.h"
@@ -214,4 +215,28 @@ bool change_ask_again(struct dossier *dossier, const char *why)
     return change_move(
         dossier,
         (struct step){ .to = STATE_NEEDS_YES, .text = why, .reason = why, .sent_back = true });
+}
+
+bool change_cancel_window(struct dossier *dossier, const char *clause)
+{
+    const char *why =
+        arena_format(dossier->cx->arena, "Its window was cancelled, because %s.", clause);
+
+    return change_move(dossier,
+                       (struct step){ .to = STATE_NEEDS_YES,
+                                      .text = why,
+                                      .reason = why,
+                                      .sent_back = true,
+                                      .stays_in_set = !policy_set_has_window(
+                                          &dossier->change, &dossier->session->workspace) });
+}
+
+bool change_heed(struct dossier *dossier, const char *clause)
+{
+    const struct change *change = &dossier->change;
+
+    if (change->state != STATE_WINDOW || !policy_needs_person(change, dossier->cx->now) ||
+        (change->bundle_id && string_equal(change->bundle_id, dossier->session->set_in_hand)))
+        return change_save(dossier);
+    return change_cancel_window(dossier, clause);
 }

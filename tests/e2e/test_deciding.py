@@ -145,6 +145,14 @@ def test_a_persons_refusal_makes_the_same_passage_need_a_person_for_30_days(
     assert agent.file(target=CONTACT, draft="Later")["waiting_for"] == "window"
 
 
+def test_reopening_frees_the_changes_to_the_same_passage_at_once(agent, owner):
+    neighbour = agent.file(target=CONTACT, draft="Filed earlier")
+    refused = owner.act(agent.file(target=CONTACT), "decline", reason="off_brand")
+    assert agent.read(neighbour)["needs_person"]
+    assert owner.act(refused, "reopen")["needs_person"]
+    assert not agent.read(neighbour)["needs_person"]
+
+
 def test_an_assistants_stop_bars_only_the_same_draft(workspace, agent):
     workspace.set_level("L3")
     agent.act(agent.file(target=CONTACT), "stop", reason="wrong")

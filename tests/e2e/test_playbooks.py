@@ -42,7 +42,7 @@ def test_people_keep_playbooks_and_agents_follow_them(slipway, owner, agent):
     agent.request("POST", "/v1/runs", {"playbook": "faq"}).error(404, "not_found")
 
 
-def test_three_declines_pause_a_playbook_in_that_workspace(slipway, workspace, clock, tick):
+def test_three_declines_pause_a_playbook_in_that_workspace(slipway, workspace, clock):
     owner, agent = workspace.owner, workspace.agent
     workspace.set_level("L3")
     run = start(agent)
@@ -76,7 +76,6 @@ def test_three_declines_pause_a_playbook_in_that_workspace(slipway, workspace, c
         assert "lift" in error["step"]
 
     workspace.key("approve:*:*").try_act(bystander, "ship_now").error(403, "person_required")
-    tick()
     assert agent.read(bystander)["waiting_for"] == "yes"
     assert "its playbook is paused" in agent.read(bystander)["sentence"]
     assert agent.file(run_id=start(agent, "page-fix"))["waiting_for"] == "window"

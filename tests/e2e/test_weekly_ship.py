@@ -367,3 +367,35 @@ def test_a_sets_undo_keeps_a_persons_edit_and_says_so(agent, owner, wordpress, t
     assert (edited.stored(), quiet.stored()) == ("<p>Ours now.</p>", "<p>Come and see us.</p>")
     assert owner.read(weekly)["undo"]["state"] == "undo_failed"
     assert ids(inbox(owner)) == [kept["id"]]
+
+
+@pytest.mark.parametrize("until_the_pass", [MINUTE, 2 * DAY])
+def test_a_rule_that_nobody_checks_leaves_the_set_waiting_for_a_yes(
+    workspace, agent, owner, clock, tick, monday, sunday, until_the_pass
+):
+    workspace.set_level("L3")
+    sunday()
+    changes = [agent.file(), agent.file()]
+    weekly = monday()
+    assert weekly["waiting_for"] == "window"
+    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Be warm."}]})
+    clock.advance(until_the_pass)
+    tick()
+
+    assert {standing(owner, each) for each in [weekly, *changes]} == {("drafted", "yes")}
+    assert ids(members(owner, weekly)) == ids(changes)
+    (row,) = inbox(owner)
+    assert "Be warm." in row["sentence"]
+    assert owner.act(weekly, "approve", version=1)["waiting_for"] == "paste"
+
+
+def test_a_decline_that_pauses_a_playbook_still_stops_the_whole_set(
+    workspace, agent, owner, monday, sunday
+):
+    workspace.set_level("L3")
+    sunday()
+    run = agent.post("/v1/runs", {"playbook": "page-fix"})["id"]
+    changes = [agent.file(run_id=run) for _ in range(5)]
+    owner.act(monday(), "decline", reason="wrong")
+    assert agent.get("/v1/playbooks/page-fix")["paused"]
+    assert {standing(owner, change) for change in changes} == {("stopped", None)}
