@@ -205,6 +205,7 @@ static bool get_diff(struct call *call, const void *input)
     if (!dossier_open(&dossier, call->cx, &call->session, in->change_id) ||
         !review_resume(&dossier, &review))
         return false;
+    sections_show_joined(call->cx->arena, &review.sections);
     view_diff(&call->out, dossier.change.version, &review.sections);
     return true;
 }

@@ -131,7 +131,9 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     change->waiting_since = now;
     change_flag(change, FLAG_SENT_BACK, step->sent_back);
     change_flag(change, FLAG_UNCONFIRMED, false);
-    change_flag(change, FLAG_SECTIONS_ASKED, false);
+    /* It outlasts a revision, or a second one could alter what the first could not. */
+    if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)))
+        change_flag(change, FLAG_SECTIONS_ASKED, false);
     change_flag(change, FLAG_OVER_CAP, false);
     change_flag(change, FLAG_AWAITS_UNBLOCKING,
                 step->to == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED &&

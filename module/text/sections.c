@@ -163,12 +163,14 @@ static int missing_line_ends(const char *above, const char *below)
     return 2 - present;
 }
 
-/* Also notes in `spans`, if given, where each section came to stand. */
+/* Also notes in `spans`, if given, where each section came to stand, with the line ends that were
+ * added below it. */
 static const char *join(struct arena *arena, const struct sections *sections, struct span *spans)
 {
     const struct section_layout *layout = sections->layout;
     struct buffer out = { .arena = arena };
     const char *above = NULL;
+    struct span *last = NULL;
 
     for (size_t i = 0; i < layout->place_count; i++) {
         const struct place *place = &layout->places[i];
@@ -181,8 +183,12 @@ static const char *join(struct arena *arena, const struct sections *sections, st
             !stood_above(&layout->new, place->new_part, above))
             for (int missing = missing_line_ends(above, text); missing > 0; missing--)
                 buffer_add_text(&out, layout->line_end);
-        if (spans)
-            spans[place->section] = (struct span){ out.length, out.length + strlen(text) };
+        if (last)
+            last->end = out.length;
+        if (spans) {
+            last = &spans[place->section];
+            *last = (struct span){ out.length, out.length + strlen(text) };
+        }
         buffer_add_text(&out, text);
         above = text;
     }
@@ -192,6 +198,18 @@ static const char *join(struct arena *arena, const struct sections *sections, st
 const char *sections_join(struct arena *arena, const struct sections *sections)
 {
     return join(arena, sections, NULL);
+}
+
+void sections_show_joined(struct arena *arena, struct sections *sections)
+{
+    struct span *spans = arena_alloc(arena, sections->count, sizeof *spans);
+    /* A plan has no sections, nor a layout. */
+    const char *draft = sections->count > 0 ? join(arena, sections, spans) : "";
+
+    for (size_t i = 0; i < sections->count; i++)
+        if (span_length(spans[i]) > strlen(sections->items[i].after))
+            sections->items[i].after =
+                arena_copy_n(arena, draft + spans[i].start, span_length(spans[i]));
 }
 
 struct diff sections_diff(struct arena *arena, const struct sections *sections, size_t index)

@@ -53,6 +53,10 @@ void sections_decide(struct arena *arena, struct sections *sections, size_t inde
  * line end is added only where a heading would otherwise run into the text above it. */
 const char *sections_join(struct arena *arena, const struct sections *sections);
 
+/* Puts those added line ends into each `after`, so that together they are the draft's bytes. Only
+ * for showing: nothing more may be decided afterwards. */
+void sections_show_joined(struct arena *arena, struct sections *sections);
+
 /* From a section's `before` to its `after`. */
 struct diff sections_diff(struct arena *arena, const struct sections *sections, size_t index);
 

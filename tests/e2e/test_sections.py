@@ -122,6 +122,17 @@ def test_a_revision_after_regenerating_sections_leaves_decided_ones_alone(agent,
     assert (decisions["Hours"], decisions["Parking"]) == ("accepted", "rejected")
     assert decisions["Team"] is None
 
+    altered = agent.read(change)["draft"].replace("weekdays", "Sundays")
+    revise(agent, change, altered).error(409, "invalid_state")
+    owner.act(change, "regenerate", note="Start again")
+    revise(agent, change, altered).expect(200)
+
+
+def test_the_diff_joins_to_the_draft_after_an_edit_with_no_last_line_end(owner, change):
+    edited = decide(owner, change, "edit_section", "Hours", text="## Hours\n\nAlways.")
+    assert "Always.\n\n## Team" in edited["draft"]
+    assert "".join(s["after"] for s in diff(owner, change)["sections"]) == edited["draft"]
+
 
 def test_an_edited_section_is_classed_like_any_draft(owner, change):
     edited = decide(owner, change, "edit_section", "Map", text="## Map\n\nOnly $5.\n")
