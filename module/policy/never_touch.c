@@ -68,6 +68,9 @@ const char *const *never_touch_url_names(struct arena *arena, const char *url)
 
     add_page_names(&names, page);
     add_page_names(&names, path);
+    /* Without rewrite rules, WordPress serves /legal at /index.php/legal. */
+    if (string_starts_with(path, "/index.php/"))
+        add_page_names(&names, path + strlen("/index.php"));
     if (*query) {
         add_name(&names, address);
         add_name(&names, arena_format(arena, "%s%s", path, query));

@@ -12,6 +12,7 @@ enum {
     /* How far "30-day" may stand from the guarantee that it describes, in bytes. */
     TERM_REACH = 24,
     MOST_NUMBER_WORDS = 6,
+    DENIAL_REACH = 2, /* words */
 };
 
 static const char money[] = "a money amount";
@@ -39,6 +40,8 @@ static const char number_words[] =
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|"
     "fifteen|sixteen|seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|"
     "ninety|hundred|thousand|million|billion|";
+static const char denials[] =
+    "no|not|never|cannot|t|without|kein*|nicht|ohne|pas|aucun*|sans|sin|non|senza|não|sem|geen|";
 static const char periods[] = "day*|night*|week*|month*|year*|tag*|monat*|jahr*|jour*|mois|an|ans|"
                               "día*|mes*|año*|giorni|anni|dagen|jaar|";
 
@@ -303,6 +306,17 @@ static void scan_spelt_amount(struct scan *scan, const char *what, const char *u
         add_amount(scan, what, start, end);
 }
 
+/* "No guarantee", "can't guarantee", "not a guarantee". */
+static bool is_denied(const char *text, const char *at)
+{
+    for (int words = 0; words < DENIAL_REACH; words++) {
+        at = word_start(text, skip_space_back(text, at));
+        if (listed(denials, at))
+            return true;
+    }
+    return false;
+}
+
 static const char *scan_guarantee(struct scan *scan, const struct cue *cue, const char *at)
 {
     const char *start = is_letter(character_at(at)) ? word_start(scan->folded.text, at) : at;
@@ -310,7 +324,11 @@ static const char *scan_guarantee(struct scan *scan, const struct cue *cue, cons
 
     if (listed("warrant|warrants|warranted|unwarranted|", start))
         return end;
-    add_claim(scan, guarantee, cue->text, start, end);
+    /* Or taking the "no" away would bring nothing new. */
+    add_claim(scan, guarantee,
+              is_denied(scan->folded.text, start) ? arena_format(scan->arena, "no %s", cue->text)
+                                                  : cue->text,
+              start, end);
     /* A longer guarantee is another one. */
     if (scan->term && start >= scan->term_end && start - scan->term_end <= TERM_REACH &&
         strcspn(arena_copy_n(scan->arena, scan->term_end, (size_t)(start - scan->term_end)),

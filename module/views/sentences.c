@@ -62,8 +62,19 @@ static const char *standing(struct ctx *cx, const struct workspace *workspace,
     return standings[change->state];
 }
 
-const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
-                            const struct change *change)
+/* For a change that cannot have its yes yet. */
+static const char *person_ahead(struct ctx *cx, const struct change *change)
+{
+    const char *why = policy_needs_person(change, cx->now);
+
+    return why && change->kind != KIND_BUNDLE &&
+                   change_in(change, IN(STATE_PLANNED) | IN(STATE_NEEDS_DRAFT) | IN(STATE_FAILED))
+               ? arena_format(cx->arena, "It will need a person's yes, because %s.", why)
+               : NULL;
+}
+
+static const char *story(struct ctx *cx, const struct workspace *workspace,
+                         const struct change *change)
 {
     if (change->state == STATE_WINDOW)
         return arena_format(
@@ -80,6 +91,12 @@ const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
     if (change->kind == KIND_BUNDLE && change->reason)
         return one_after_another(cx, standing(cx, workspace, change), change->reason);
     return one_after_another(cx, change->reason, standing(cx, workspace, change));
+}
+
+const char *change_sentence(struct ctx *cx, const struct workspace *workspace,
+                            const struct change *change)
+{
+    return one_after_another(cx, story(cx, workspace, change), person_ahead(cx, change));
 }
 
 static const char *manual_undo_on_host(struct ctx *cx, const struct change *change)

@@ -153,6 +153,12 @@ def test_reopening_frees_the_changes_to_the_same_passage_at_once(agent, owner):
     assert not agent.read(neighbour)["needs_person"]
 
 
+def test_the_sentence_says_why_a_person_is_needed_before_the_draft_is_back(agent, owner):
+    asked = owner.act(agent.file(), "regenerate", note="Shorter")
+    assert asked["needs_person"]
+    assert "a person asked for it to be written again" in asked["sentence"]
+
+
 def test_an_assistants_stop_bars_only_the_same_draft(workspace, agent):
     workspace.set_level("L3")
     agent.act(agent.file(target=CONTACT), "stop", reason="wrong")
