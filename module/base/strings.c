@@ -22,15 +22,26 @@ size_t byte_order_mark_length(const char *text)
     return string_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0;
 }
 
+/* Text copied from a web page or a word processor often has a no-break space. */
+static size_t space_length(const char *at)
+{
+    return string_starts_with(at, "\xC2\xA0") ? 2 : isspace((unsigned char)*at) != 0;
+}
+
 char *string_trim(struct arena *arena, const char *text)
 {
     size_t length;
 
-    while (isspace((unsigned char)*text))
-        text++;
+    while (space_length(text) > 0)
+        text += space_length(text);
     length = strlen(text);
-    while (length > 0 && isspace((unsigned char)text[length - 1]))
-        length--;
+    while (length > 0) {
+        size_t last = length > 1 && text[length - 1] == '\xA0' ? length - 2 : length - 1;
+
+        if (last + space_length(text + last) != length)
+            break;
+        length = last;
+    }
     return arena_copy_n(arena, text, length);
 }
 

@@ -64,7 +64,7 @@ static void a_file_as_people_save_it_reads_the_same(void **state)
                                         "  public_url\t=  'HTTPS://example.com/Gate/'  \r\n"
                                         "Workers=9\r\nSLIPWAY_WORKERS = 3 # not 9\r\n"
                                         "ALLOW_HOSTS = a\r\nALLOW_HOSTS = b\r\n"
-                                        "KEY_FILE = keys/ours");
+                                        "KEY_FILE =\u00A0 keys/ours\u00A0");
 
     assert_string_equal(config.public_url, "https://example.com/Gate");
     assert_string_equal(config.public_path, "/Gate");
