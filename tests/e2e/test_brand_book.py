@@ -286,6 +286,7 @@ def test_a_rule_that_nobody_checks_makes_the_weekly_ship_wait_for_a_yes(workspac
                 "https://example.com/legal",
                 "http://WWW.example.com/Legal/terms/?utm_source=x#top",
                 "https://example.com//blog/../%6Cegal/a/b",
+                "https://example.com/index.php/legal/terms/",
                 "content/legal/terms.md",
                 "./legal/_index.md",
             ],

@@ -21,6 +21,15 @@ def live_read(actor, change):
     return actor.get(f"/v1/changes/{change['id']}/pull-request")
 
 
+def test_replacing_a_whole_file_keeps_its_byte_order_mark(new_repository, host, desk, agent):
+    repository = new_repository(host, {CONTACT: "\ufeff# Contact\r\n"})
+    page = agent.get(f"/v1/pages?path={CONTACT}")
+    draft = page["fields"]["content"]["value"].replace("Contact", "Visit")
+    change = desk.ship(repository.fix(None, draft, snapshot_id=page["snapshot_id"]))
+    assert (change["before"], change["draft"]) == ("# Contact\r\n", "# Visit\r\n")
+    assert repository.read(ref=repository.branch()) == "\ufeff# Visit\r\n"
+
+
 def test_only_the_passage_changes_and_undo_restores_every_byte(new_repository, host, desk, owner):
     path = "content/ä b#?.md"
     repository = new_repository(host, {path: AWKWARD})
