@@ -114,15 +114,22 @@ def compare_sizes(stage: Stage, size: Size, rows: list[str]) -> None:
         report(row, measure(sides, size.rounds, 1))
 
 
-def run_rows(stage: Stage, size: Size, arguments: argparse.Namespace) -> None:
-    headlines = {}
+def run_rows(stage: Stage, size: Size, arguments: argparse.Namespace) -> list[str]:
+    """Gives the rows that failed, which do not cost the others their figures."""
+    headlines, failed = {}, []
     for row in arguments.rows:
-        samples = measure(ROWS[row](stage), *size.of_row(row))
+        try:
+            samples = measure(ROWS[row](stage), *size.of_row(row))
+        except (SandboxError, Unavailable) as error:
+            print_line(row, f"FAILED: {error}", "", "", "")
+            failed.append(row)
+            continue
         report(row, samples)
         if row in HEADLINES:
             headlines[HEADLINES[row]] = median(ratios(samples["Slipway"], samples["PHP"]))
     if arguments.chart and headlines:
         arguments.chart.write_text(chart.draw(headlines))
+    return failed
 
 
 def bench(home: Home, arguments: argparse.Namespace) -> None:
@@ -136,12 +143,15 @@ def bench(home: Home, arguments: argparse.Namespace) -> None:
     report_memory(stage, "at first")
     print("\nRates and ratios are the median (least-most) of the rounds.")
     print_line("Row", "Side", "Per second", "p99 ms", "The first side's ratio to it")
+    failed = []
     if arguments.million:
         compare_sizes(stage, size, arguments.rows)
     else:
-        run_rows(stage, size, arguments)
+        failed = run_rows(stage, size, arguments)
     print()
     report_memory(stage, "at the end")
+    if failed:
+        raise SandboxError(f"These rows failed: {', '.join(failed)}")
 
 
 def main() -> None:

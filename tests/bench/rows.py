@@ -97,6 +97,7 @@ ROWS: dict[str, Callable[[Stage], Sides]] = {
     "file-wp": partial(wordpress.beside, file_one, wordpress.file_one),
     "approve": deciding.approve,
     "stop": deciding.stop,
+    "growth": deciding.growth,
     "diff-near": partial(deciding.diff, True),
     "diff-far": partial(deciding.diff, False),
     "file-book": brand_book.file_with_book,
