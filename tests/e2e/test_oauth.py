@@ -198,7 +198,9 @@ def test_a_faulty_request_is_sent_back_only_to_a_registered_address(assistant, s
         ({"response_type": "token"}, "unsupported_response_type"),
         ({"resource": "https://other.example/mcp"}, "invalid_target"),
     ]:
-        assert query_of(assistant.ask(**fault))["error"] == error
+        page = assistant.ask(**fault)
+        assert page.status == 400
+        assert query_of(page.follow("Go to assistant.example"))["error"] == error
     assert query_of(assistant.ask().press("Cancel"))["error"] == "access_denied"
 
     uris = ["http://localhost:1/back", "cursor://app/back"]
@@ -210,6 +212,9 @@ def test_a_faulty_request_is_sent_back_only_to_a_registered_address(assistant, s
         assert page.press("Connect").startswith(f"{uri}?code=")
     assert local.ask(redirect_uri="http://localhost:2/elsewhere").status == 400
     assert local.ask(redirect_uri=None).status == 400
+    assert local.ask(redirect_uri=uris[1], code_challenge=None).status == 400
+    sent_back = query_of(local.ask(redirect_uri=uris[0], code_challenge=None))
+    assert sent_back["error"] == "invalid_request"
 
 
 def test_a_code_works_once_and_only_for_whoever_asked_for_it(assistant, clock):

@@ -33,7 +33,7 @@ static const char *next_approval(char **rest)
     return NULL;
 }
 
-static bool send_back(struct visit *visit, const char *uri, const char *outcome)
+static const char *way_back(const struct visit *visit, const char *uri, const char *outcome)
 {
     struct ctx *cx = visit->cx;
     const char *state = visit_parameter(visit, "state");
@@ -43,16 +43,33 @@ static bool send_back(struct visit *visit, const char *uri, const char *outcome)
                   url_encode(cx->arena, config_link(cx, "")));
     if (state)
         buffer_format(&address, "&state=%s", url_encode(cx->arena, state));
-    return visit_redirect(visit, buffer_text(&address), NULL);
+    return buffer_text(&address);
 }
 
-static bool send_error(struct visit *visit, const char *uri, const char *name, const char *message)
+static const char *way_back_with_error(const struct visit *visit, const char *uri, const char *name,
+                                       const char *message)
 {
     struct arena *arena = visit->cx->arena;
 
-    return send_back(
+    return way_back(
         visit, uri,
         arena_format(arena, "error=%s&error_description=%s", name, url_encode(arena, message)));
+}
+
+/* Anyone can register any address, so merely opening a link must not lead off this computer. */
+static bool refuse_request(struct visit *visit, const char *uri, struct error error)
+{
+    struct arena *arena = visit->cx->arena;
+    const char *back = way_back_with_error(visit, uri, oauth_error_name(&error), error.message);
+
+    if (url_is_valid(arena, uri) && redirect_is_local(arena, uri))
+        return visit_redirect(visit, back, NULL);
+    visit->response->status = error_status(error.code);
+    draw_heading(visit, "This assistant can’t be connected", NULL);
+    draw_notice(visit, TONE_BAD, NULL, error.message);
+    button_link(visit, BUTTON_PLAIN, arena_format(arena, "Go to %s", redirect_host(arena, uri)),
+                back);
+    return true;
 }
 
 /* Ended by an empty one. */
@@ -124,15 +141,9 @@ bool consent_show(struct visit *visit)
 
     if (!require_owner(visit))
         return false;
-    if (!authorization_read(cx, visit->parameters, &authorization)) {
-        struct error error;
-
-        if (!authorization.redirect_uri)
-            return false;
-        error = error_take(cx);
-        return send_error(visit, authorization.redirect_uri, oauth_error_name(&error),
-                          error.message);
-    }
+    if (!authorization_read(cx, visit->parameters, &authorization))
+        return authorization.redirect_uri &&
+               refuse_request(visit, authorization.redirect_uri, error_take(cx));
     /* Browsers hold every further redirect to this too, and an assistant may make some. */
     uri = authorization.redirect_uri;
     visit->form_origin = arena_format(cx->arena, "https: %.*s:", (int)strcspn(uri, ":"), uri);
@@ -174,12 +185,17 @@ bool consent_submit(struct visit *visit)
 
     if (!string_equal(form_value(visit, "decision"), "allow"))
         return require_owner(visit) && authorization_read(cx, visit->parameters, &authorization) &&
-               send_error(visit, authorization.redirect_uri, "access_denied", "The owner said no.");
+               visit_redirect(visit,
+                              way_back_with_error(visit, authorization.redirect_uri,
+                                                  "access_denied", "The owner said no."),
+                              NULL);
     if (!seat)
         return fail_field(cx, E_INVALID, "workspace", "Choose one of your workspaces.");
     json_set(input, "request", visit->parameters);
     json_set_string(input, "scopes", chosen_scopes(visit));
     return seat_call(visit, seat, &op_consent, input, &answer) &&
-           send_back(visit, text_at(answer, "redirect_uri"),
-                     arena_format(cx->arena, "code=%s", text_at(answer, "code")));
+           visit_redirect(visit,
+                          way_back(visit, text_at(answer, "redirect_uri"),
+                                   arena_format(cx->arena, "code=%s", text_at(answer, "code"))),
+                          NULL);
 }
