@@ -1,8 +1,9 @@
-"""What nginx refuses by itself has the shape of the API's errors."""
+"""What nginx refuses by itself has the shape of the API's errors, or is a page for a browser."""
 
 import pytest
 
 MIB = 1024 * 1024
+BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 
 
 @pytest.mark.parametrize(
@@ -25,6 +26,12 @@ def test_nginx_refuses_in_json(slipway, request_parts, status, code):
     assert answer.headers["Content-Type"] == "application/json"
 
 
+def test_a_form_that_is_too_large_gets_a_page(slipway):
+    page = slipway.anonymous.request("POST", "/sign-in", b"a" * (4 * MIB + 1), BROWSER)
+    assert (page.status, page.headers["Content-Type"]) == (413, "text/html")
+    assert b"4 MiB" in page.body
+
+
 @pytest.mark.parametrize("method", ["GET", "POST"])
 def test_without_the_pool_nginx_says_to_try_again(new_slipway, method):
     slipway = new_slipway(start=False)
@@ -32,3 +39,5 @@ def test_without_the_pool_nginx_says_to_try_again(new_slipway, method):
     answer = slipway.anonymous.request(method, "/v1/changes")
     answer.error(503, "unavailable")
     assert int(answer.headers["Retry-After"]) > 0
+    page = slipway.anonymous.request(method, "/", None, BROWSER)
+    assert (page.status, page.headers["Content-Type"]) == (503, "text/html")
