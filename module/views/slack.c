@@ -93,11 +93,13 @@ static void put_excerpt(struct buffer *out, const struct card *card)
     close_elements(out);
 }
 
-static void put_button(struct buffer *out, enum action action, const char *label, const char *style)
+static void put_button(struct buffer *out, enum action action, const char *label, const char *style,
+                       const char *subject)
 {
     put_object(out, NULL);
     put_text(out, "type", "button");
     put_text(out, "action_id", action_names[action]);
+    put_text(out, "value", subject);
     put_plain_text(out, "text", label);
     put_text(out, "style", style);
     end_object(out);
@@ -123,6 +125,7 @@ static void put_decline_menu(struct buffer *out)
 static void put_actions(struct ctx *cx, struct buffer *out, const struct session *reviewer,
                         const struct change *change)
 {
+    const char *subject = arena_format(cx->arena, "%s:%" PRId64, change->id, change->version);
     bool approves = policy_offers(reviewer, ACTION_APPROVE, change, cx->now);
     bool stops = state_lifecycle(change->state) == LIFECYCLE_SHIPPING &&
                  policy_offers(reviewer, ACTION_STOP, change, cx->now);
@@ -132,13 +135,13 @@ static void put_actions(struct ctx *cx, struct buffer *out, const struct session
         return;
     open_elements(out, "actions");
     if (approves && change->state != STATE_QUEUED)
-        put_button(out, ACTION_APPROVE, "Approve", "primary");
+        put_button(out, ACTION_APPROVE, "Approve", "primary", subject);
     if (stops)
-        put_button(out, ACTION_STOP, "Stop", "danger");
+        put_button(out, ACTION_STOP, "Stop", "danger", subject);
     if (declines)
         put_decline_menu(out);
     end_array(out);
-    put_text(out, "block_id", arena_format(cx->arena, "%s:%" PRId64, change->id, change->version));
+    put_text(out, "block_id", subject);
     end_object(out);
 }
 

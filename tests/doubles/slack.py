@@ -139,7 +139,8 @@ class Slack(Proxy):
 
     def click(self, user, control, option=None, team=TEAM):
         """The fields that a click sends."""
-        action = {name: control[name] for name in ("type", "action_id", "block_id")}
+        names = ("type", "action_id", "block_id", "value")
+        action = {name: control[name] for name in names if name in control}
         action["action_ts"] = str(next(self._numbers))
         if option:
             [action["selected_option"]] = [o for o in control["options"] if o["value"] == option]

@@ -178,7 +178,7 @@ def test_only_a_linked_person_with_the_right_can_decide(
         assert "not linked" in slack.press(user, controls["approve"])["text"]
     slack.link(owner, "U1")
     elsewhere = slipway.new_workspace().agent.file()
-    foreign = controls["approve"] | {"block_id": f"{elsewhere['id']}:1"}
+    foreign = controls["approve"] | {"value": f"{elsewhere['id']}:1"}
     assert "no such change" in slack.press("U1", foreign)["text"]
     assert waits_for(owner, change) == "window"
     slack.press("U1", controls["approve"], team=None)
@@ -213,7 +213,7 @@ def test_the_digest_offers_no_yes_to_what_needs_a_sign_in(connected, agent, tick
     [message] = connected.messages
     assert list(message.controls(plain)) == ["approve", "decline"]
     assert list(message.controls(post)) == ["decline"]
-    made_up = message.controls(plain)["approve"] | {"block_id": f"{post['id']}:1"}
+    made_up = message.controls(plain)["approve"] | {"value": f"{post['id']}:1"}
     assert "needs a sign-in" in connected.press("U1", made_up)["text"]
     assert waits_for(agent, post) == "yes"
 

@@ -165,7 +165,8 @@ static bool take_action(struct inquiry *inquiry, const struct json *payload)
     const struct json *control = json_item(json_member(payload, "actions"), 0);
     const char *action = text_in(control, "action_id", NULL);
     const char *reason = text_in(control, "selected_option", "value");
-    char *version = arena_copy(cx->arena, text_in(control, "block_id", NULL));
+    /* A button names its change and version itself. A menu's values are its reasons. */
+    char *version = arena_copy(cx->arena, text_in(control, reason ? "block_id" : "value", NULL));
     const char *change_id = strsep(&version, ":");
     struct call call = { .cx = cx, .session.door = DOOR_SLACK, .authenticated = true };
     struct json *input = json_new_object(cx->arena);
