@@ -239,6 +239,16 @@ def test_a_draft_is_decided_section_by_section(app, agent):
     assert agent.read(change)["waiting_for"] == "draft"
 
 
+def test_a_stale_section_edit_is_kept_beside_what_it_would_now_replace(app, agent):
+    change = agent.file(kind="rewrite", before="# A\n\nOld.\n", draft="# A\n\nNew.\n")
+    editor = show(app, change, "Sections").follow("Edit", within="#section-0")
+    revision = {"version": 1, "draft": "# First\n\nAdded.\n\n# A\n\nNew.\n"}
+    agent.put(f"/v1/changes/{change['id']}/draft", revision)
+    refused = editor.press("Save the section", text="# A\n\nMine.\n")
+    assert (refused.status, refused.value("text")) == (409, "# A\n\nMine.\n")
+    assert refused.all(".copyable textarea") == ["# First Added."]
+
+
 def test_a_page_names_overlaps_and_the_address_that_its_target_led_to(app, agent, wordpress, tick):
     real = wordpress.page()
     other = agent.file(target={"url": real.url}, title="The other one")

@@ -150,6 +150,9 @@ bool section_edit_show(struct visit *visit)
                                 .is_code = review.format == FORMAT_HTML,
                                 .hint = format_hint(review.format)));
     form_finish(visit, BUTTON_PRIMARY, "Save the section", page_link(&page, "?view=sections"));
+    /* In a newer version, the same index can be another section. */
+    if (visit->sent.error.code == E_STALE_VERSION)
+        draw_copyable(visit, "What yours would replace in the newer version", section->after);
     draw(visit, "</div>");
     return true;
 }
