@@ -76,12 +76,10 @@ static void draw_tabs(struct visit *visit, enum tab current)
 
     draw(visit, "<nav class=\"tabs\" aria-label=\"Main\">");
     for (enum tab tab = TAB_INBOX; tab < TAB_COUNT; tab++)
-        if (screen_find(arena_format(visit->cx->arena, "/w/any%s", tabs[tab].path)))
-            draw(visit,
-                 tab == current ? "<a href=\"%s\" aria-current=\"page\">%s</a>"
-                                : "<a href=\"%s\">%s</a>",
-                 tab == TAB_INBOX ? link_to(visit, "/") : tab_link(visit, seat, tab),
-                 tabs[tab].label);
+        draw(visit,
+             tab == current ? "<a href=\"%s\" aria-current=\"page\">%s</a>"
+                            : "<a href=\"%s\">%s</a>",
+             tab == TAB_INBOX ? link_to(visit, "/") : tab_link(visit, seat, tab), tabs[tab].label);
     draw(visit, "</nav>");
 }
 
