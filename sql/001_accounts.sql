@@ -58,6 +58,7 @@ CREATE TABLE slipway_actors (
   -- The password that opens this membership; NULL until an invitation is taken up.
   password_hash VARBINARY(128),
   -- The minute in which a key's writes are being counted, and how many it has made in it.
+  called_at BIGINT NOT NULL DEFAULT 0,
   minute_began_at BIGINT NOT NULL DEFAULT 0,
   minute_writes INT NOT NULL DEFAULT 0,
   -- The emails that a person switched off, as bits; their Slack account, and a code to link one.

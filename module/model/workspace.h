@@ -82,6 +82,7 @@ struct actor {
     const char *name;
     enum role role;
     unsigned scopes;
+    int64_t called_at; /* an assistant's last call that was noted, or 0 */
 };
 
 /* What a workspace has set up to hear of its changes. */
@@ -107,7 +108,7 @@ struct session {
     int64_t growing_set;     /* the number of this week's set, or 0 */
     const char *set_in_hand; /* a set whose members are being moved together */
     unsigned listeners;
-    int64_t first_untaken;   /* the first event that the webhooks have not been handed, or 0 */
+    int64_t first_untaken; /* the first event that the webhooks have not been handed, or 0 */
 };
 
 enum actor_type actor_type(const struct actor *actor);

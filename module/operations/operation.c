@@ -5,6 +5,10 @@
 #include "store/replays.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
+
+/* So that nearly every read stays a read. */
+#define CALLS_NOTED_EVERY (5 * MINUTE)
 
 enum {
     STATUS_OK = 200
@@ -188,8 +192,8 @@ static void prefer_first_answer(struct call *call)
         call->cx->error = error;
 }
 
-bool operation_run(const struct operation *operation, struct call *call, const struct json *input,
-                   bool all_strings)
+static bool admit_and_run(const struct operation *operation, struct call *call,
+                          const struct json *input, bool all_strings)
 {
     struct ctx *cx = call->cx;
     void *values = arena_alloc(cx->arena, 1, operation->input_size);
@@ -211,4 +215,27 @@ bool operation_run(const struct operation *operation, struct call *call, const s
         return false;
     }
     return done || call->replayed;
+}
+
+/* The call's own outcome stands, whatever becomes of this. */
+static void note_call(struct call *call)
+{
+    struct ctx *cx = call->cx;
+    const struct actor *actor = &call->session.actor;
+    struct error error = cx->error;
+
+    if (actor_type(actor) != ACTOR_ASSISTANT || error.code == E_UNAVAILABLE ||
+        llabs(cx->now - actor->called_at) < CALLS_NOTED_EVERY)
+        return;
+    (void)store_call_note(cx, actor);
+    cx->error = error;
+}
+
+bool operation_run(const struct operation *operation, struct call *call, const struct json *input,
+                   bool all_strings)
+{
+    bool done = admit_and_run(operation, call, input, all_strings);
+
+    note_call(call);
+    return done;
 }

@@ -49,8 +49,8 @@ bool store_seat_of_change(struct ctx *cx, const struct seats *seats, const char 
 bool store_assistants(struct ctx *cx, int64_t workspace_id, struct assistants *assistants)
 {
     return db_row(cx, NULL,
-                  "SELECT COUNT(*), MAX(minute_began_at) FROM slipway_actors"
+                  "SELECT COUNT(*), MAX(called_at) FROM slipway_actors"
                   " WHERE workspace_id = ? AND role = 0",
                   ARGS(arg_integer(workspace_id)),
-                  COLS(col_integer(&assistants->count), col_optional(&assistants->last_write_at)));
+                  COLS(col_integer(&assistants->count), col_optional(&assistants->last_call_at)));
 }

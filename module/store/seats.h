@@ -21,7 +21,7 @@ struct seats {
 
 struct assistants {
     int64_t count;
-    int64_t last_write_at; /* to the minute; 0 if none has written, or writes are not counted */
+    int64_t last_call_at; /* 0 if none has called */
 };
 
 bool store_seats(struct ctx *cx, struct digest token, struct seats *seats);

@@ -25,6 +25,12 @@ bool store_caller(struct ctx *cx, struct caller *caller)
                        col_text(&caller->session->workspace.slug)));
 }
 
+bool store_call_note(struct ctx *cx, const struct actor *actor)
+{
+    return db_run(cx, "UPDATE slipway_actors SET called_at = ? WHERE id = ?",
+                  ARGS(arg_integer(cx->now), arg_integer(actor->id)));
+}
+
 bool store_session_read(struct ctx *cx, struct session *session)
 {
     struct workspace *workspace = &session->workspace;

@@ -22,11 +22,12 @@ struct caller {
 #define WORKSPACE_COLS(workspace) \
     col_text(&(workspace)->time_zone), col_integer(&(workspace)->hold), \
         col_integer(&(workspace)->levels), col_integer(&(workspace)->book_stamp)
-#define CALLER_COLUMNS "a.id, a.name, a.role, a.scopes, w.id, " WORKSPACE_COLUMNS
+#define CALLER_COLUMNS "a.id, a.name, a.role, a.scopes, a.called_at, w.id, " WORKSPACE_COLUMNS
 #define CALLER_COLS(session) \
     col_integer(&(session)->actor.id), col_text(&(session)->actor.name), \
         col_integer(&(session)->actor.role), col_integer(&(session)->actor.scopes), \
-        col_integer(&(session)->workspace.id), WORKSPACE_COLS(&(session)->workspace)
+        col_integer(&(session)->actor.called_at), col_integer(&(session)->workspace.id), \
+        WORKSPACE_COLS(&(session)->workspace)
 #define FROM_CALLER \
     " FROM slipway_installation i" \
     " LEFT JOIN slipway_tokens t USE INDEX (PRIMARY) ON t.digest = ? AND (t.expires_at IS NULL " \
@@ -45,6 +46,7 @@ struct caller {
     arg_digest((caller)->token), arg_integer((cx)->now), arg_integer((caller)->session->actor.id)
 
 bool store_caller(struct ctx *cx, struct caller *caller);
+bool store_call_note(struct ctx *cx, const struct actor *actor);
 
 /* Reads the workspace for a session that has only its id. */
 bool store_session_read(struct ctx *cx, struct session *session);

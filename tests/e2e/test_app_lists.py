@@ -100,7 +100,9 @@ def test_asking_for_work_files_one_plan_and_shows_a_prompt(app, workspace, owner
     clock.advance(3 * HOUR)
     inbox = app.open("/")
     assert "With your assistant 2" in inbox.all(".group h2")
-    assert f"An assistant last sent work to {workspace.slug} 3 hours ago." in inbox.text
+    assert f"An assistant last called {workspace.slug} 3 hours ago." in inbox.text
+    workspace.agent.get("/v1/changes", waiting_for="draft")
+    assert f"An assistant last called {workspace.slug} just now." in app.open("/").text
 
 
 def test_a_person_picks_a_page_edits_it_and_ships_that(app, wordpress, tick):

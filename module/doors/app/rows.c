@@ -156,11 +156,11 @@ bool draw_assistant_prompt(struct visit *visit, const struct seat *seat,
              "<p class=\"hint\">No assistant is connected to %s yet. An owner can connect "
              "one in Settings.</p>",
              seat->name);
-    else if (assistants.last_write_at != 0)
-        draw(visit, "<p class=\"hint\">An assistant last sent work to %s %s.</p>", seat->name,
-             time_ago(visit, assistants.last_write_at));
-    else if (cx->config->writes_per_minute != 0)
-        draw(visit, "<p class=\"hint\">No assistant has sent work to %s yet.</p>", seat->name);
+    else if (assistants.last_call_at != 0)
+        draw(visit, "<p class=\"hint\">An assistant last called %s %s.</p>", seat->name,
+             time_ago(visit, assistants.last_call_at));
+    else
+        draw(visit, "<p class=\"hint\">No assistant has called %s yet.</p>", seat->name);
     draw(visit, "</div>");
     return true;
 }
