@@ -79,6 +79,9 @@ static bool record_landing(struct desk *desk, void *argument)
     commit.sha = landed->sha;
     commit.state = commit.takes_out ? COMMIT_SPENT : COMMIT_STANDING;
     commit.blob = landed->blob;
+    /* Ours would hide a commit that came just before it, and the host lists that one late. */
+    desk->pull.has_other_authors |=
+        landed->parent && !string_equal(landed->parent, pull_our_tip(&desk->pull));
     desk->pull.our_sha = desk->pull.head_sha = landed->sha;
     return store_commit_save(desk->cx, desk->workspace_id, desk->pull.id, &commit) &&
            (!commit.takes_out ||

@@ -209,8 +209,7 @@ enum outcome pull_clear(struct desk *desk)
     const char *tip = NULL;
     enum outcome outcome =
         pull->has_other_authors ? OUTCOME_DONE : git_tip(desk->cx, desk->site, pull->branch, &tip);
-    bool has_others = outcome != OUTCOME_DONE ||
-                      !string_equal(tip, pull->our_sha ? pull->our_sha : pull->base_sha);
+    bool has_others = outcome != OUTCOME_DONE || !string_equal(tip, pull_our_tip(pull));
 
     if (!has_others && pull->number != 0)
         outcome = git_has_more_commits(desk->cx, desk->site, pull->number, desk->commits.count,

@@ -40,6 +40,19 @@ static bool conclude(struct desk *desk, void *argument)
                                                   reversal->plan.path));
 }
 
+/* The change stays in the pull request, so the undo takes back any yes to merging that. */
+static bool leave_in(struct desk *desk, void *reversal)
+{
+    bool was_asked = desk->pull.merge != MERGE_UNASKED;
+
+    desk->pull.merge = MERGE_UNASKED;
+    return conclude(desk, reversal) &&
+           (!was_asked ||
+            desk_tell(desk,
+                      "It was not merged, because it still has a change that someone asked to "
+                      "undo. Take that out on its branch, or merge it again to ship that too."));
+}
+
 /* It would ship with the others otherwise, so none of them may. */
 static bool abandon_all(struct desk *desk, void *why)
 {
@@ -96,7 +109,7 @@ enum outcome pull_take_out(struct desk *desk, const struct commit *leaver)
     if (!reversal.verdict.why)
         return send_reversal(desk, &reversal);
     if (pull_carries(&desk->pull, leaver))
-        return desk_transact(desk, conclude, &reversal);
+        return desk_transact(desk, leave_in, &reversal);
     return desk_transact(desk, abandon_all, arena_copy(desk->cx->arena, reversal.verdict.why));
 }
 

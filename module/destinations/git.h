@@ -26,6 +26,7 @@ struct git_edit {
 struct git_commit {
     const char *sha;
     const char *blob;
+    const char *parent; /* NULL when unknown */
 };
 
 struct git_proposal {

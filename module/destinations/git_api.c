@@ -74,19 +74,28 @@ static int64_t rate_limit_pause(struct ctx *cx, const struct service_answer *ans
     return until - cx->now < HOUR ? until - cx->now : HOUR;
 }
 
-static const char *repository_url(struct arena *arena, const struct site *site)
+/* Both hosts redirect the calls for a repository that was renamed. The token follows only within
+ * the API that it was saved for. */
+static enum outcome call_wherever_it_is(struct ctx *cx, const struct site *site, const char *api,
+                                        struct http_request request, struct service_answer *answer)
 {
-    const struct git_dialect *dialect = git_dialect(site);
+    enum outcome outcome = service_call(cx, site, request, answer);
+    int status = answer->response.status;
 
-    return arena_format(arena, "%s/repos/%s",
-                        service_api(arena, site, dialect->usual_api, dialect->usual_path),
-                        site->connection->repository);
+    if (status != 301 && status != 307 && status != 308)
+        return outcome;
+    request.url = http_location(cx->arena, &answer->response);
+    if (!request.url || !string_starts_with(request.url, arena_format(cx->arena, "%s/", api)))
+        return outcome;
+    (void)error_take(cx);
+    return service_call(cx, site, request, answer);
 }
 
 enum outcome git_call(struct ctx *cx, const struct site *site, struct git_call call,
                       struct service_answer *answer)
 {
     const struct git_dialect *dialect = git_dialect(site);
+    const char *api = service_api(cx->arena, site, dialect->usual_api, dialect->usual_path);
     const char *headers[] = {
         arena_format(cx->arena, "Accept: %s", call.accept ? call.accept : dialect->accept),
         "Content-Type: application/json",
@@ -97,17 +106,17 @@ enum outcome git_call(struct ctx *cx, const struct site *site, struct git_call c
     int64_t pause;
     int status;
 
-    if (call.method && !site->connection->api_url)
+    if (call.method && string_equal(api, dialect->usual_api))
         pace_writes();
-    outcome = service_call(
-        cx, site,
-        (struct http_request){
-            .method = call.method,
-            .url = arena_format(cx->arena, "%s%s", repository_url(cx->arena, site), call.route),
-            .headers = headers,
-            .body = call.body,
-            .secret = site->secret,
-            .repeatable = call.repeatable },
+    outcome = call_wherever_it_is(
+        cx, site, api,
+        (struct http_request){ .method = call.method,
+                               .url = arena_format(cx->arena, "%s/repos/%s%s", api,
+                                                   site->connection->repository, call.route),
+                               .headers = headers,
+                               .body = call.body,
+                               .secret = site->secret,
+                               .repeatable = call.repeatable },
         answer);
     status = answer->response.status;
     if (call.accept && status / 100 == 2) {
@@ -162,7 +171,7 @@ enum outcome git_read_repository(struct ctx *cx, const struct site *site,
     if (outcome != OUTCOME_MISSING)
         return outcome;
     return service_say(cx, outcome,
-                       "%s does not show the repository %s: it was deleted or renamed, or the "
+                       "%s does not show the repository %s: it was deleted or moved, or the "
                        "token may not see it. Restore it, or have an owner correct the connection.",
                        git_label(site), site->connection->repository);
 }

@@ -90,6 +90,7 @@ enum outcome git_write(struct ctx *cx, const struct site *site, const struct git
         .route = arena_format(cx->arena, "/contents/%s", git_escape(cx->arena, edit->path)),
     };
     struct service_answer answer;
+    const struct json *made;
     enum outcome outcome;
 
     put_object(&body, NULL);
@@ -105,7 +106,9 @@ enum outcome git_write(struct ctx *cx, const struct site *site, const struct git
     outcome = git_call(cx, site, call, &answer);
     if (outcome != OUTCOME_DONE)
         return git_blame_protection(cx, &answer, outcome);
-    commit->sha = git_sha(json_member(json_member(answer.json, "commit"), "sha"));
+    made = json_member(answer.json, "commit");
+    commit->sha = git_sha(json_member(made, "sha"));
+    commit->parent = git_sha(json_member(json_item(json_member(made, "parents"), 0), "sha"));
     commit->blob = git_sha(json_member(json_member(answer.json, "content"), "sha"));
     return commit->sha && (commit->blob || !edit->text)
                ? OUTCOME_DONE

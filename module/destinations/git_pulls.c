@@ -63,6 +63,17 @@ static const char *describe(struct arena *arena, const struct git_proposal *prop
     return buffer_text(&body);
 }
 
+/* A list's filter is not trusted: Slipway would go on to close or merge a stranger's. */
+static const struct json *pull_of_branch(const struct json *answer, const char *branch)
+{
+    if (json_kind(answer) != JSON_ARRAY)
+        return answer;
+    for (size_t i = 0; i < json_count(answer); i++)
+        if (string_equal(json_text(json_member(json_item(answer, i), "head"), "ref"), branch))
+            return json_item(answer, i);
+    return NULL;
+}
+
 enum outcome git_propose(struct ctx *cx, const struct site *site,
                          const struct git_proposal *proposal, struct git_pull *pull)
 {
@@ -70,8 +81,7 @@ enum outcome git_propose(struct ctx *cx, const struct site *site,
     enum outcome outcome =
         git_get(cx, site, &answer, "%s",
                 git_dialect(site)->find_route(cx->arena, site->connection, proposal));
-    const struct json *found =
-        json_kind(answer.json) == JSON_ARRAY ? json_item(answer.json, 0) : answer.json;
+    const struct json *found = pull_of_branch(answer.json, proposal->branch);
 
     if (outcome == OUTCOME_DONE && found)
         return take_pull(cx, site, found, pull);

@@ -7,6 +7,11 @@ const char *change_batch(const struct change *change)
     return change->bundle_id ? change->bundle_id : change->id;
 }
 
+const char *pull_our_tip(const struct pull *pull)
+{
+    return pull->our_sha ? pull->our_sha : pull->base_sha;
+}
+
 bool pull_holds_change(const struct pull *pull, const struct commit *commit)
 {
     const struct change *change = &commit->change;

@@ -89,6 +89,9 @@ struct commits {
 /* What the changes that share a branch have in common. */
 const char *change_batch(const struct change *change);
 
+/* Where Slipway left its branch. */
+const char *pull_our_tip(const struct pull *pull);
+
 /* Whether the commit stands for a change that still counts on this pull. */
 bool pull_carries(const struct pull *pull, const struct commit *commit);
 /* Whether its change is waiting on this pull, whatever has become of the commit. */

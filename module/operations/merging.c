@@ -164,7 +164,8 @@ bool decide_merge(struct decision *decision)
     for (size_t i = 0; i < request->count; i++)
         if (!require_yes(&request->changes[i], &pull))
             return false;
-    if (!actor_is_person(&call->session.actor) && !string_equal(pull.head_sha, pull.our_sha))
+    if (!actor_is_person(&call->session.actor) &&
+        (pull.has_other_authors || !string_equal(pull.head_sha, pull.our_sha)))
         return fail(cx, E_PERSON_REQUIRED, "%s", OTHER_AUTHORS);
     if (!pull_connection(cx, call->session.workspace.id, &pull, &connection) ||
         !ask_for_merge(call, &pull))

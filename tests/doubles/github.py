@@ -13,7 +13,7 @@ import threading
 from dataclasses import dataclass
 from email.message import Message
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from doubles.github_repository import Pull, Repository, blob_sha
 
@@ -123,7 +123,8 @@ def commit_file(repository, request, path, data):
         raise Refusal(409, f"{path} does not match {request.body['sha']}")
     commit = repository.write(branch, path, data, request.body["message"])
     content = None if data is None else entry(path, data)
-    return 201 if old is None else 200, {"content": content, "commit": {"sha": commit.sha}}
+    made = {"sha": commit.sha, "parents": [{"sha": sha} for sha in commit.parents]}
+    return 201 if old is None else 200, {"content": content, "commit": made}
 
 
 @route("PUT", "/contents/(.+)")
@@ -303,6 +304,10 @@ class GitHub:
             raise Refusal(self.limit[0], "API rate limit exceeded", headers=self.limit[1])
         name, rest = found(re.fullmatch("/repos/([^/]+/[^/]+)(.*)", request.path)).groups()
         repository = found(self.repositories.get(name.lower()))
+        if repository.name != name.lower():
+            moved = f"/repos/{repository.name}{quote(rest)}?{urlencode(request.query)}"
+            status = 301 if request.method == "GET" else 307
+            raise Refusal(status, "Moved Permanently", headers={"Location": moved})
         for method, pattern, function in ROUTES:
             if method == request.method and (match := pattern.fullmatch(rest)):
                 return function(repository, request, *match.groups())

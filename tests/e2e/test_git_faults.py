@@ -121,6 +121,34 @@ def test_a_protected_branch_and_a_deleted_repository_are_named(repository, desk)
         assert f"repository {repository.name}: it was deleted" in told["sentence"]
 
 
+def test_a_renamed_repository_goes_on_working(new_repository, desk):
+    repository = new_repository("github")
+    change = desk.ship(repository.fix())
+    repository.inside.name += "-renamed"
+    repository.server.repositories[repository.inside.name] = repository.inside
+    merge(desk.owner, change).expect(200)
+    assert standing(desk.after(change)) == ("live", None)
+    assert desk.undo(change)["undo"]["state"] == "undo_partial"
+
+
+def test_the_token_follows_no_redirect_out_of_the_api(new_repository, desk):
+    repository = new_repository("github")
+    elsewhere = f"{repository.server.url}/repos/{repository.name}/git/ref/heads/main"
+    repository.proxy.on(path="/git/ref/heads/main", status=301, headers={"Location": elsewhere})
+    change = desk.ship(repository.fix())
+    assert standing(change) == ("failed", None)
+    assert "redirects its API" in change["sentence"]
+
+
+def test_shipping_needs_neither_the_tree_nor_a_filtered_list(new_repository, desk):
+    repository = new_repository("github")
+    repository.proxy.on(path="/git/trees/", status=404, body={"message": "Not Found"})
+    desk.ship(repository.fix())
+    repository.proxy.on("GET", "head=", status=200, body=repository.pulls())
+    change = desk.ship(repository.fix("Write to us.", "Send a card."))
+    assert (standing(change), change["pull_request"]["number"]) == (MERGING, 2)
+
+
 @pytest.mark.parametrize("limit", ["primary", "secondary", "429"])
 def test_githubs_rate_limits_are_waited_out(new_repository, desk, clock, limit):
     repository = new_repository("github")

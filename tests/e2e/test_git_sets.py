@@ -254,3 +254,35 @@ def test_a_pass_killed_after_each_call_repeats_nothing(repository, desk, monday,
     assert desk.owner.read(weekly)["lifecycle"] == "reverted"
     assert (repository.read(), repository.read(PRICING)) == (CONTACT_TEXT, PRICING_TEXT)
     assert repository.our_branches() == []
+
+
+def test_an_undo_that_fails_takes_back_the_yes_to_merge(new_repository, desk, monday):
+    repository = new_repository("github")
+    members = file_three(repository)
+    weekly = desk.ship(monday())
+    repository.replace("Ask us.", "Ask us now.", PRICING, repository.branch())
+    repository.require_review()
+    merge(desk.owner, weekly).expect(200)
+    desk.after(weekly)
+
+    assert desk.undo(members[2])["undo"]["state"] == "undo_failed"
+    repository.require_review(False)
+    assert standing(desk.after(weekly, 10 * MINUTE)) == MERGING
+    assert "asked to undo" in desk.owner.read(members[0])["sentence"]
+    assert repository.read(PRICING) == PRICING_TEXT
+
+
+def test_a_commit_that_slips_in_under_ours_is_not_merged_unread(new_repository, desk, monday):
+    repository = new_repository("github", auto_merge=True)
+    file_three(repository)
+
+    def push(call):
+        repository.write("content/extra.md", "Unread.\n", call.json["branch"])
+
+    repository.proxy.on("PUT", PRICING, before=push, times=1)
+    # As a host that has yet to list it.
+    repository.proxy.on("GET", "/commits", status=200, body=[])
+    weekly = desk.after(desk.ship(monday()), MINUTE)
+    assert standing(weekly) == MERGING
+    assert "Someone else added commits" in weekly["sentence"]
+    merge(desk.workspace.key("approve:*:*"), weekly).error(403, "person_required")
