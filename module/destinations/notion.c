@@ -292,18 +292,13 @@ static enum outcome check(struct ctx *cx, const struct site *site)
     const char *parent = site->connection->parent;
     const char *id = id_in(cx->arena, parent, false);
     const struct json *results;
-    struct json *me;
     struct page page;
-    enum outcome outcome;
 
     if (site->connection->articles_as_drafts)
         return service_say(cx, OUTCOME_REFUSED,
                            "Notion has no drafts, so `articles` can only be `publish`.");
     if (parent && !id)
         return service_say(cx, OUTCOME_REFUSED, "`parent` must be a Notion page's link or id.");
-    outcome = call(cx, site, "GET", "users/me", NULL, &me);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
     return id ? read_page(cx, site, id, &page)
               : list_pages(cx, site, "", 1, &results, &(const char *){ NULL });
 }

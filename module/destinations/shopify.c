@@ -217,18 +217,20 @@ static bool is_granted(const struct json *scopes, const char *scope)
     return false;
 }
 
-static enum outcome check(struct ctx *cx, const struct site *site)
+/* Where the store will not list them, a missing one shows at the first write. */
+static enum outcome check_scopes(struct ctx *cx, const struct site *site)
 {
     struct json *data;
     enum outcome outcome = shopify_call(
-        cx, site, "query { shop { name } currentAppInstallation { accessScopes { handle } } }",
-        "{}", &data);
+        cx, site, "query { currentAppInstallation { accessScopes { handle } } }", "{}", &data);
     const struct json *scopes =
         json_member(json_member(data, "currentAppInstallation"), "accessScopes");
     const char *lacking = NULL;
 
-    if (outcome != OUTCOME_DONE || !scopes)
-        return outcome;
+    if (outcome != OUTCOME_DONE || !scopes) {
+        (void)error_take(cx);
+        return OUTCOME_DONE;
+    }
     if (!is_granted(scopes, "write_content") && !is_granted(scopes, "write_online_store_pages"))
         lacking = "write_content";
     if (!is_granted(scopes, "write_products"))
@@ -236,6 +238,14 @@ static enum outcome check(struct ctx *cx, const struct site *site)
     return lacking ? service_say(cx, OUTCOME_REFUSED,
                                  "The Shopify app lacks a permission: %s. Grant it there.", lacking)
                    : OUTCOME_DONE;
+}
+
+static enum outcome check(struct ctx *cx, const struct site *site)
+{
+    struct json *data;
+    enum outcome outcome = shopify_call(cx, site, "query { shop { name } }", "{}", &data);
+
+    return outcome == OUTCOME_DONE ? check_scopes(cx, site) : outcome;
 }
 
 /* Shopify's search syntax gives its signs a meaning, so each word is quoted. */

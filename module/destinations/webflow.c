@@ -22,6 +22,18 @@ static void keep_pace(struct ctx *cx, const struct site *site, const struct http
         site_rest(site, MINUTE);
 }
 
+/* Refuses with the sentence, and Webflow's list of reasons unless that repeats the token. */
+static enum outcome refuse_with_details(struct ctx *cx, const struct site *site,
+                                        const char *sentence, const struct json *details)
+{
+    const char *said = json_source(cx->arena, details);
+
+    if (strstr(said, site->secret))
+        return service_say(cx, OUTCOME_REFUSED, "%s", sentence);
+    return service_say(cx, OUTCOME_REFUSED, "%s Details: %s", sentence,
+                       utf8_excerpt(cx->arena, said, LONGEST_DETAILS));
+}
+
 enum outcome webflow_call(struct ctx *cx, const struct site *site, const char *method,
                           const char *path, const char *body, struct json **answer)
 {
@@ -35,13 +47,11 @@ enum outcome webflow_call(struct ctx *cx, const struct site *site, const char *m
     struct service_answer got;
     enum outcome outcome = service_call(cx, site, request, &got);
     const struct json *details = json_member(got.json, "details");
-    const char *said = json_count(details) > 0 ? json_source(cx->arena, details) : NULL;
 
     *answer = got.json;
     keep_pace(cx, site, &got.response);
-    if (outcome == OUTCOME_REFUSED && said && !strstr(said, site->secret))
-        return service_say(cx, outcome, "%s Details: %s", cx->error.message,
-                           utf8_excerpt(cx->arena, said, LONGEST_DETAILS));
+    if (outcome == OUTCOME_REFUSED && json_count(details) > 0)
+        return refuse_with_details(cx, site, cx->error.message, details);
     return outcome;
 }
 
@@ -227,9 +237,7 @@ static enum outcome publish(struct ctx *cx, const struct site *site, const struc
         return outcome;
     errors = json_member(answer, "errors");
     if (json_count(errors) > 0 && json_count(json_member(answer, "publishedItemIds")) == 0)
-        return service_say(
-            cx, OUTCOME_REFUSED, "Webflow did not publish the article: %s",
-            utf8_excerpt(cx->arena, json_source(cx->arena, errors), LONGEST_DETAILS));
+        return refuse_with_details(cx, site, "Webflow did not publish the article.", errors);
     return read_back(cx, site, page->ref, stored);
 }
 

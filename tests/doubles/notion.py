@@ -115,8 +115,6 @@ class Notion(Cms):
         sent = request.json
         shown = [page for page in (self.root, *self.items) if page.is_shared and not page.in_trash]
         match request.method, request.path.split("/")[2:]:
-            case "GET", ["users", "me"]:
-                return Answer(200, {"object": "user", "id": str(uuid.UUID(int=1)), "type": "bot"})
             case "POST", ["search"]:
                 words = sent.get("query", "").lower()
                 return listing([page.view() for page in shown if words in page.title.lower()], sent)

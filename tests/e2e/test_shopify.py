@@ -178,3 +178,10 @@ def test_settings_that_do_not_go_together_are_named(owner, shopify):
     ):
         answer = owner.request("POST", "/v1/connections", {**shopify.connection(), **settings})
         assert answer.error(400, "invalid_request")["field"] == field
+
+
+def test_a_store_that_will_not_list_the_scopes_can_be_connected(owner, shopify):
+    refusal = {"errors": [{"message": "Denied", "extensions": {"code": "ACCESS_DENIED"}}]}
+    rule = shopify.proxy.on(when=lambda call: b"Scopes" in call.body, status=200, body=refusal)
+    owner.patch(f"/v1/connections/{shopify.connection_id}", {"secret": shopify.token})
+    assert len(rule.calls) == 1

@@ -154,3 +154,11 @@ def test_the_site_is_chosen_by_its_domain(owner, webflow):
     owner.post(check)
     webflow.scopes.remove("cms:read")
     assert "cms:read" in owner.request("POST", check).error(422, "connection_failed")["message"]
+
+
+def test_a_refusal_to_publish_never_repeats_the_token(desk, webflow):
+    refusal = {"publishedItemIds": [], "errors": [f"Not for {webflow.token}"]}
+    webflow.proxy.on("POST", "/items/publish$", status=202, body=refusal)
+    change = desk.ship(article(desk, webflow))
+    assert "did not publish" in change["sentence"]
+    assert webflow.token not in str(change)
