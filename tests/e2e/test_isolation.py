@@ -7,7 +7,7 @@ import pytest
 
 TABLE = (Path(__file__).resolve().parents[2] / "module/doors/routes.c").read_text()
 ROUTES = re.findall(r'\{\s*"([A-Z]+)",\s*"(/[^"]*)"', TABLE)
-PUBLIC = {"/healthz", "/v1/openapi.json", "/v1/sign-in", "/v1/passwords"}
+PUBLIC = {"/healthz", "/v1/openapi.json", "/v1/sign-in", "/v1/passwords", "/v1/password-resets"}
 # These write to the caller's own workspace, whoever else uses the name.
 BY_OWN_NAME = {"PUT /v1/autonomy/{lane}", "PUT /v1/playbooks/{slug}"}
 PLAYBOOK = {"name": "Private", "body": "Our own way."}
@@ -25,18 +25,25 @@ BODIES = {
 
 
 @pytest.fixture
-def ids(agent, owner, wordpress):
+def ids(agent, owner, wordpress, tick):
     """One of everything that a route can name, by the name of its placeholder."""
     owner.put("/v1/playbooks/private-way", PLAYBOOK)
     run = agent.post("/v1/runs", {"playbook": "private-way"})
     for _ in range(3):
         owner.act(agent.file(run_id=run["id"]), "decline", reason="wrong")
+    # WordPress is only somewhere on loopback to post to. How it answers does not matter.
+    webhook = owner.post("/v1/webhooks", {"url": wordpress.url, "events": ["change.filed"]})
+    change = agent.file()
+    tick()
+    [delivery] = owner.get(f"/v1/webhooks/{webhook['id']}/deliveries")["data"]
     return {
+        "webhook_id": webhook["id"],
+        "delivery_id": delivery["id"],
         "slug": "private-way",
         "run_id": run["id"],
         "id": owner.post("/v1/learned-rules", NOTE)["id"],
         "pause_id": owner.get("/v1/learned-rules")["suppressions"][0]["id"],
-        "change_id": agent.file()["id"],
+        "change_id": change["id"],
         "connection_id": wordpress.connection["id"],
         "key_id": owner.get("/v1/keys")["data"][0]["id"],
         "person_id": owner.get("/v1/people")["data"][0]["id"],
