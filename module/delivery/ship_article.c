@@ -24,6 +24,7 @@ struct making {
     struct write write;
     struct page page;
     bool is_claimed;
+    bool was_saved_since; /* which may have changed what no field shows, such as its image */
     const char *why_unpublished;
 };
 
@@ -74,6 +75,7 @@ static bool record_made(struct errand *errand, void *argument)
     change->item_url = page->url;
     change->target_key = connection_item_key(cx->arena, errand->site.connection, page->ref);
     making->write.item_key = change->target_key;
+    making->write.revision = page->revision;
     change_flag(change, FLAG_UNCONFIRMED, false);
     if (!store_text_keep(cx, workspace_id, content ? content->value : "", FOR_GOOD,
                          &making->write.stored) ||
@@ -198,7 +200,7 @@ static enum outcome finish(struct errand *errand, struct making *making)
         return errand_transact(errand, go_live, &making->page);
     if (!find_edited_field(errand, &making->page, &edited))
         return OUTCOME_RETRY;
-    if (edited || making->page.status == PAGE_SCHEDULED)
+    if (edited || making->was_saved_since || making->page.status == PAGE_SCHEDULED)
         making->why_unpublished = "Someone edited the draft before we could publish it.";
     if (making->why_unpublished || errand->site.connection->articles_as_drafts)
         return errand_transact(errand, leave_unpublished, making);
@@ -292,6 +294,7 @@ static enum outcome resume(struct errand *errand, struct making *making)
 {
     bool was_claimed = errand->dossier.change.state == STATE_CLAIMED;
     enum outcome outcome = examination_read(errand, &making->examination);
+    const struct write *made;
 
     if (outcome != OUTCOME_DONE)
         return outcome;
@@ -302,6 +305,10 @@ static enum outcome resume(struct errand *errand, struct making *making)
         return outcome;
     if (was_claimed && making->page.status == PAGE_PUBLISHED)
         return finish(errand, making);
+    if (!errand_last_write(errand, WRITE_SHIP, &made))
+        return OUTCOME_RETRY;
+    /* Before a retry, the save may have been our own attempt to publish. */
+    making->was_saved_since = was_claimed && !string_equal(making->page.revision, made->revision);
     outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, making);
     if (outcome != OUTCOME_DONE || !making->is_claimed)
         return outcome;

@@ -21,7 +21,7 @@ struct write {
     enum write_purpose purpose;
     struct digest item_key;
     const char *field;
-    const char *revision; /* of the page that was read for it */
+    const char *revision; /* of the page that was read for it, or that it made */
     struct digest before;
     struct digest sent;
     struct digest stored;

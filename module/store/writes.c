@@ -27,10 +27,11 @@ bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write)
 bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write *write)
 {
     return db_run(cx,
-                  "UPDATE slipway_writes SET item_key = ?, value_stored = ?"
+                  "UPDATE slipway_writes SET item_key = ?, revision = ?, value_stored = ?"
                   " WHERE workspace_id = ? AND id = ?",
-                  ARGS(arg_digest(write->item_key), arg_digest(write->stored),
-                       arg_integer(workspace_id), arg_integer(write->id)));
+                  ARGS(arg_digest(write->item_key), arg_text(write->revision),
+                       arg_digest(write->stored), arg_integer(workspace_id),
+                       arg_integer(write->id)));
 }
 
 bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *write)

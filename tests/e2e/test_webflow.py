@@ -162,3 +162,17 @@ def test_a_refusal_to_publish_never_repeats_the_token(desk, webflow):
     change = desk.ship(article(desk, webflow))
     assert "did not publish" in change["sentence"]
     assert webflow.token not in str(change)
+
+
+@pytest.mark.parametrize(
+    ("staged", "result"), [({"featured": True}, UNPUBLISHED), (None, LIVE)], ids=["edited", "not"]
+)
+def test_a_draft_is_published_late_only_if_no_field_of_any_type_was_edited(
+    desk, webflow, staged, result
+):
+    webflow.proxy.on("POST", "/items/publish$", status=429, times=1)
+    change = desk.ship(article(desk, webflow))
+    (item,) = webflow.items
+    if staged:
+        item.stage(staged)
+    assert (standing(desk.after(change, MINUTE)), item.is_public) == (result, result == LIVE)
