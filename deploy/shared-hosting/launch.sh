@@ -20,7 +20,8 @@ launch() {
     first_of /usr/share/zoneinfo/Europe "$lib/zoneinfo/Europe" && export TZDIR="${found%/*}"
     first_of "${MYSQL_UNIX_PORT:-}" /run/mysqld/mysqld.sock /var/lib/mysql/mysql.sock &&
         export MYSQL_UNIX_PORT="$found"
+    [ -e /usr/lib/locale/C.utf8 ] || export LOCPATH="$lib/locale"
     # The host's OpenSSL settings are for another version, and may name modules of that one.
-    export MARIADB_PLUGIN_DIR="$lib/plugin" LOCPATH="$lib/locale" OPENSSL_CONF=/dev/null
+    export MARIADB_PLUGIN_DIR="$lib/plugin" OPENSSL_CONF=/dev/null
     exec "$lib/ld.so" --inhibit-cache --library-path "$lib" "$lib/$program" "$@"
 }
