@@ -186,6 +186,15 @@ static void store_cell(struct ctx *cx, MYSQL_STMT *statement, unsigned index,
         memcpy(col->into, cell->bytes, DIGEST_SIZE);
 }
 
+/* A cluster can abort a transaction between two rows. MariaDB's client then leaves the error on the
+ * link, not on the statement, and goes on expecting rows. */
+static bool report_broken_result(struct ctx *cx, MYSQL_STMT *statement)
+{
+    db_note_fault(cx->db, mysql_stmt_errno(statement) != 0 ? statement : NULL);
+    db_disconnect(cx->db);
+    return db_report_fault(cx);
+}
+
 /* Reads the first `wanted` rows into `cols`, adding each to `list` if there is one. */
 static bool fetch(struct ctx *cx, const char *sql, const struct db_arg *args,
                   const struct db_col *cols, size_t wanted, struct db_list *list)
@@ -223,7 +232,7 @@ static bool fetch(struct ctx *cx, const char *sql, const struct db_arg *args,
         list->count++;
     }
     list->items = items.data;
-    return status == MYSQL_NO_DATA || db_note_fault(cx->db, statement) || db_report_fault(cx);
+    return status == MYSQL_NO_DATA || report_broken_result(cx, statement);
 }
 
 bool db_rows(struct ctx *cx, struct db_list *list, const char *sql, const struct db_arg *args,
