@@ -31,6 +31,7 @@ static _Noreturn void misuse(const char *what, const char *sql)
 static MYSQL_STMT *prepared(struct db *db, const char *sql)
 {
     size_t slot = (uintptr_t)sql / 8 % STATEMENT_SLOTS;
+    bool was_in_transaction = db->link->server_status & SERVER_STATUS_IN_TRANS;
     MYSQL_STMT *statement;
 
     while (db->statements[slot].sql && db->statements[slot].sql != sql)
@@ -48,7 +49,9 @@ static MYSQL_STMT *prepared(struct db *db, const char *sql)
     db->statements[slot].sql = sql;
     db->statements[slot].handle = statement;
     db->statement_count++;
-    return statement;
+    /* A cluster that aborts a transaction during a prepare may not say so, and the statements that
+     * follow would each commit by themselves. */
+    return !was_in_transaction || db_transaction_stands(db) ? statement : NULL;
 }
 
 static MYSQL_BIND bind_arg(const struct db_arg *arg)
