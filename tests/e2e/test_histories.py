@@ -23,7 +23,8 @@ pytestmark = pytest.mark.promises
 ANY = st.integers(0, 59)
 YESES = ("approve", "edit", "ship_now", "retry")
 DEEDS = [*YESES, "revise", "stop", "decline", "undo", "regenerate", "reopen", "leave_set"]
-SPANS = st.sampled_from([PAST_ANY_LEASE, 48 * HOUR, 48 * HOUR - MINUTE, MINUTE, 6 * DAY, 31 * DAY])
+WINDOW = 48 * HOUR
+SPANS = st.sampled_from([WINDOW, DAY, MINUTE, 6 * DAY, 31 * DAY])
 FAULTS = ["none", "outage", "lost answer", "kill", "decision"]
 
 
@@ -207,11 +208,16 @@ class History(stateful.RuleBasedStateMachine):
 
     @stateful.rule(span=SPANS, fault=ANY, call=st.integers(1, 6), which=ANY, deed=ANY)
     def let_time_pass(self, span, fault, call, which, deed):
-        self.clock.advance(span)
-        latest_start = self.clock.now - 48 * HOUR
-        for draft in self.drafts.values():
-            if draft.is_safe and draft.window_from and draft.window_from <= latest_start:
-                draft.has_yes = True
+        until = self.clock.now + span
+        waiting = [d for d in self.drafts.values() if d.is_safe and d.window_from and not d.has_yes]
+        ending = [draft for draft in waiting if draft.window_from + WINDOW <= until]
+        if ending:
+            just_before = min(draft.window_from for draft in ending) + WINDOW - MINUTE
+            self.clock.set(max(self.clock.now, just_before))
+            self.run_pass("none", call, which, deed)
+        self.clock.set(until)
+        for draft in ending:
+            draft.has_yes = True
         self.run_pass(pick(FAULTS + ["slip"] * self.has_revisions, fault), call, which, deed)
 
     @stateful.rule(which=ANY, fault=ANY, call=st.integers(1, 6), deed=ANY)
@@ -263,7 +269,7 @@ class History(stateful.RuleBasedStateMachine):
         added = set(words) - set(self.words(page))
         for word in added & self.drafts.keys():
             draft = self.drafts[word]
-            page.edits -= draft.replaces if draft.has_yes and not is_restoring else set()
+            page.edits -= set() if is_restoring else draft.replaces
             # An undo puts back what was there before, which may be an earlier draft.
             if draft.has_shipped:
                 continue
@@ -278,11 +284,11 @@ class History(stateful.RuleBasedStateMachine):
         self.phrases.append(phrase := token("W"))
         actor = self.owner if by_person else self.agent
         kept = actor.post("/v1/learned-rules", {"note": f'Never say "{phrase}".'})
-        proposal = {"id": kept.get("change_id"), "version": 1}
-        if not by_person:
+        if kept["status"] == "proposed":
+            proposal = {"id": kept["change_id"], "version": 1}
             self.agent.try_act(proposal, "approve", version=1)
-        if not by_person and then != "wait":
-            self.owner.approve(proposal)
+            if then != "wait":
+                self.owner.approve(proposal)
         if by_person or then != "wait":
             self.learned.add(phrase)
         if then == "remove":
@@ -319,11 +325,11 @@ class History(stateful.RuleBasedStateMachine):
             assert answer.status == 404, "promise 4: crossed workspaces"
 
 
-def tell_histories(slipway, ordeal, going_on, wordpress=None):
+def tell_histories(slipway, ordeal, going_on, histories, wordpress=None):
     # A run against real servers is too slow to shrink. A failure prints its steps as they were.
     options = settings(
-        max_examples=ordeal.size(4, 10),
-        stateful_step_count=ordeal.size(25, 50),
+        max_examples=10 + histories,  # the first ten have hardly any steps
+        stateful_step_count=ordeal.size(30, 50),
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
         report_multiple_bugs=False,
@@ -338,9 +344,9 @@ def tell_histories(slipway, ordeal, going_on, wordpress=None):
 
 
 def test_the_promises_hold_in_random_histories_on_a_hosted_cms(slipway, ordeal):
-    tell_histories(slipway, ordeal, ordeal.until("steps", 50, 5000))
+    tell_histories(slipway, ordeal, ordeal.until("steps", 1, 5000), ordeal.size(4, 30))
 
 
 @pytest.mark.soak
 def test_the_promises_hold_in_random_histories_on_wordpress(slipway, ordeal, shared_wordpress):
-    tell_histories(slipway, ordeal, ordeal.until("steps", 0, 500), shared_wordpress)
+    tell_histories(slipway, ordeal, ordeal.until("steps", 0, 400), 10, shared_wordpress)

@@ -10,7 +10,8 @@ pytestmark = pytest.mark.promises
 
 
 def test_races_over_paste_items(slipway, ordeal):
-    run_heats(slipway, ordeal, ordeal.until("rounds", 40, 8000))
+    going_on = ordeal.until("rounds", 40, 8000)
+    run_heats(slipway, ordeal, going_on, width=ordeal.size(8, 32))
 
 
 def test_races_over_writes_to_a_hosted_cms(slipway, ordeal):

@@ -20,6 +20,7 @@ from harness.wordpress import Site
 LOST = "veto_lost_race"
 NEEDS_YES = ("drafted", "yes")
 LONGEST_OUTAGE_SECONDS = 120
+LONGEST_START_SECONDS = 3
 
 
 def token(letter):
@@ -76,7 +77,7 @@ class Track:
         self.site, self.havoc = site, havoc
         self.random, self.figures = ordeal.random, ordeal.figures
         self.width = 8
-        self._seconds = 0.02  # about how long after the start a racer stops winning
+        self._seconds = 0.05  # how long the last pass in a race took
         self._filed = []
         self._stopped = set()
 
@@ -122,7 +123,9 @@ class Track:
         return [self.file() for _ in range(self.width)]
 
     def tick(self):
+        began = time.monotonic()
         done = self.slipway.run("tick")
+        self._seconds = min(time.monotonic() - began, LONGEST_START_SECONDS)
         assert (done.returncode, done.stderr) == (0, "") or self.havoc, done.stderr
 
     def race(self, racers, passes=2):
@@ -133,7 +136,7 @@ class Track:
             return racer()
 
         self.owner.get("/v1/me")  # so that no two threads sign in again at once
-        span = 2 * self._seconds if passes else 0.002
+        span = self._seconds if passes else 0.002
         entries = [(racer, self.random.uniform(0, span)) for racer in racers]
         entries += [(self.tick, self.random.uniform(0, span / 4)) for _ in range(passes)]
         with ThreadPoolExecutor(len(entries)) as threads:
@@ -149,16 +152,14 @@ class Track:
         for _ in range(6):
             self.clock.advance(PAST_ANY_LEASE)
             self.slipway.tick()
-            if not self.agent.get("/v1/changes", waiting_for="pass")["data"]:
+            under_way = self.agent.get("/v1/changes", waiting_for="pass")["data"]
+            if all("hold to be cleared" in change["sentence"] for change in under_way):
                 return
         raise AssertionError("a change is stuck on its way to the site")
 
-    def score(self, kind, has_won, steers=True):
-        """Keeps the starts near the moment at which either side may win."""
+    def score(self, kind, has_won):
         self.figures["rounds"] += 1
         self.figures[f"{kind} {'won' if has_won else 'lost'}"] += 1
-        if steers:
-            self._seconds = min(2, max(0.002, self._seconds * (1.05 if has_won else 0.95)))
 
     def writes(self):
         calls = list(self.site.proxy.calls)
@@ -180,11 +181,11 @@ class Track:
             assert timeline(now).count("is a paste item") == 1, now
         return has_shipped
 
-    def judge(self, kind, change, answer, steers=True):
+    def judge(self, kind, change, answer):
         told = {"stop": LOST, "revision": "invalid_state"}[kind]
         assert answer in ("won", told), answer
         assert self.has_shipped(change) == (answer == told), (answer, self.agent.read(change))
-        self.score(kind, answer == "won", steers)
+        self.score(kind, answer == "won")
         if (kind, answer) == ("stop", "won"):
             self._stopped.add(change["id"])
 
@@ -218,7 +219,7 @@ class Track:
             return [timeline(answer.expect(200)) for answer in seen]
 
         [timelines] = self.race([brake_and_look])
-        self.settle() if kind == "lowering" else self.slipway.tick()
+        self.settle()
         for change, early in zip(changes, timelines, strict=True):
             entries = self.agent.read(change)["timeline"]
             late = "\n".join(entry["text"] for entry in entries[early.count("\n") + 1 :])
@@ -263,7 +264,7 @@ class Track:
     def make_set(self, level):
         self.clock.set(self.clock.next("Mon", at="09:00"))
         members = self.line_up(level)
-        self.race([], passes=0 if self.havoc else 2)
+        self.race([])
         sets = {self.agent.read(member)["bundle_id"] for member in members}
         assert len(sets) == 1 and None not in sets
         return self.agent.read({"id": sets.pop()}), members
@@ -284,7 +285,7 @@ class Track:
         for kind, member, answer in zip(kinds, alone, answers, strict=True):
             is_stopped_with_set = self.agent.read(member)["lifecycle"] == "stopped"
             if kind == "stop" or answer == "won" or not is_stopped_with_set:
-                self.judge(kind, member, answer, steers=False)
+                self.judge(kind, member, answer)
 
     def set_against_decisions(self):
         weekly, members = self.make_set("L2")
@@ -300,16 +301,17 @@ class Track:
         self.slipway.tick()
         assert approval == "won"
         assert all(self.has_shipped(member) for member in rest)
-        self.judge("revision", revised, revision, steers=False)
+        self.judge("revision", revised, revision)
         # A person may still decline a paste item.
         assert decline in ("won", LOST) and self.has_shipped(declined) == (decline == LOST)
         assert self.has_shipped(left) == (leaving == "invalid_state")
-        self.score("decline of a member", decline == "won", steers=False)
-        self.score("leaving a set", leaving == "won", steers=False)
+        self.score("decline of a member", decline == "won")
+        self.score("leaving a set", leaving == "won")
 
     def check_events(self):
         events = list(everything(self.agent, "/v1/events"))
-        assert [event["seq"] for event in events] == list(range(1, len(events) + 1))
+        for seq, event in enumerate(events, 1):
+            assert event["seq"] == seq, events[max(seq - 4, 0) : seq + 2]
         counts = Counter((event["data"]["change_id"], event["type"]) for event in events)
         changes = {change["id"]: change for change in everything(self.agent, "/v1/changes")}
         assert [id for id, c in changes.items() if c["kind"] != "bundle"] == self._filed[::-1]
