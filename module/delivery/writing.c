@@ -273,18 +273,28 @@ static enum outcome read_edits(struct errand *errand, const struct settling *set
     return OUTCOME_DONE;
 }
 
-/* Without a history, this is all that is left of a write that someone has edited since. */
-static bool shows_our_passage(const struct settling *settling)
+/* Whether the page has gained our passage, with that many bytes of what was around it. */
+static bool has_gained(const struct settling *settling, size_t context)
 {
-    const struct write *write = &settling->landing.write;
-    struct span passage = write->passage;
-    size_t start = passage.start > PASSAGE_CONTEXT ? passage.start - PASSAGE_CONTEXT : 0;
+    struct span passage = settling->landing.write.passage;
+    size_t start = passage.start > context ? passage.start - context : 0;
     const char *sought = settling->sent + start;
-    size_t length = strnlen(sought, passage.end + PASSAGE_CONTEXT - start);
+    size_t length = strnlen(sought, passage.end + context - start);
 
-    return write->purpose == WRITE_SHIP &&
-           memmem(settling->current, strlen(settling->current), sought, length) &&
+    return memmem(settling->current, strlen(settling->current), sought, length) &&
            !memmem(settling->before, strlen(settling->before), sought, length);
+}
+
+/* Without a history, this is all that is left of a write that someone has edited since. If they
+ * edited right beside it, its place in the page tells it from a chance repeat. */
+static bool shows_our_passage(struct arena *arena, const struct settling *settling)
+{
+    struct span passage = settling->landing.write.passage;
+
+    return settling->landing.write.purpose == WRITE_SHIP &&
+           (has_gained(settling, PASSAGE_CONTEXT) ||
+            (has_gained(settling, 0) &&
+             splice_follow(arena, settling->sent, settling->current, &passage)));
 }
 
 static enum outcome land(struct errand *errand, struct settling *settling)
@@ -377,8 +387,8 @@ static enum outcome settle(struct errand *errand, struct settling *settling)
     ours = edits.items + find_ours(cx, settling, edits);
     if (ours == edits.items + edits.count) {
         settling->stored = settling->sent;
-        return shows_our_passage(settling) ? land(errand, settling)
-                                           : writing_not_found(errand, write);
+        return shows_our_passage(cx->arena, settling) ? land(errand, settling)
+                                                      : writing_not_found(errand, write);
     }
     /* Markup that may be a person's must not count as ours, or an undo would write over it. */
     if (!settling->stored)

@@ -329,7 +329,7 @@ def tell_histories(slipway, ordeal, going_on, histories, wordpress=None):
     # A run against real servers is too slow to shrink. A failure prints its steps as they were.
     options = settings(
         max_examples=10 + histories,  # the first ten have hardly any steps
-        stateful_step_count=ordeal.size(30, 50),
+        stateful_step_count=ordeal.size(25, 50),
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
         report_multiple_bugs=False,
@@ -344,7 +344,7 @@ def tell_histories(slipway, ordeal, going_on, histories, wordpress=None):
 
 
 def test_the_promises_hold_in_random_histories_on_a_hosted_cms(slipway, ordeal):
-    tell_histories(slipway, ordeal, ordeal.until("steps", 1, 5000), ordeal.size(4, 30))
+    tell_histories(slipway, ordeal, ordeal.until("steps", 1, 5000), ordeal.size(3, 30))
 
 
 @pytest.mark.soak

@@ -158,3 +158,17 @@ def test_a_path_to_another_file_than_the_url_needs_a_person(desk, new_repository
     change = desk.ship(desk.agent.file(target=target))
     assert (standing(change), change["needs_person"]) == (NEEDS_YES, True)
     assert "content/terms.md" in change["sentence"] and target["url"] in change["sentence"]
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_an_unanswered_write_is_told_from_the_edits_beside_it(desk, shopify, arrives):
+    """A site with no history shows only what the page says now."""
+    page = shopify.page(f"<p>Hello.</p>{OLD}<p>Bye.</p>")
+    write = shopify.proxy.on(when=shopify.is_write, status=None if arrives else 502, drop=arrives)
+    shopify.proxy.on(when=lambda _: write.calls, status=503)
+    change = desk.ship(desk.fix(page))
+    shopify.proxy.clear()
+    assert standing(change) == UNDER_WAY
+    page.edit(edited := page.stored().replace("</p><p>", "</p><p>Mine.</p><p>"))
+    change = desk.after(change, MINUTE)
+    assert (standing(change), page.stored()) == (LIVE if arrives else NEEDS_YES, edited)

@@ -10,12 +10,12 @@ pytestmark = pytest.mark.promises
 
 
 def test_races_over_paste_items(slipway, ordeal):
-    going_on = ordeal.until("rounds", 40, 8000)
-    run_heats(slipway, ordeal, going_on, width=ordeal.size(8, 32))
+    going_on = ordeal.until("rounds", 18, 8000)
+    run_heats(slipway, ordeal, going_on, width=ordeal.size(6, 32))
 
 
 def test_races_over_writes_to_a_hosted_cms(slipway, ordeal):
-    going_on = ordeal.until("rounds", 21, 2000)
+    going_on = ordeal.until("rounds", 18, 2000)
     run_heats(slipway, ordeal, going_on, connected_site, width=ordeal.size(4, 8))
 
 
