@@ -31,7 +31,7 @@ static _Noreturn void misuse(const char *what, const char *sql)
 static MYSQL_STMT *prepared(struct db *db, const char *sql)
 {
     size_t slot = (uintptr_t)sql / 8 % STATEMENT_SLOTS;
-    bool was_in_transaction = db->link->server_status & SERVER_STATUS_IN_TRANS;
+    bool was_in_transaction = db_server_has_transaction(db);
     MYSQL_STMT *statement;
 
     while (db->statements[slot].sql && db->statements[slot].sql != sql)

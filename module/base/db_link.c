@@ -89,11 +89,16 @@ bool db_conflicted(const struct db *db)
            db->fault == ER_LOCK_WAIT_TIMEOUT;
 }
 
+bool db_server_has_transaction(const struct db *db)
+{
+    return (db->link->server_status & SERVER_STATUS_IN_TRANS) != 0;
+}
+
 bool db_transaction_stands(struct db *db)
 {
     if (mysql_query(db->link, "DO 0") != 0)
         return db_note_fault(db, NULL);
-    if (db->link->server_status & SERVER_STATUS_IN_TRANS)
+    if (db_server_has_transaction(db))
         return true;
     db->fault = ER_LOCK_DEADLOCK;
     return false;

@@ -37,6 +37,8 @@ bool db_link_lost(const struct db *db);
 /* Whether it says that the statement lost to another, on this server or on another node. */
 bool db_conflicted(const struct db *db);
 
+/* As of its last answer. A migration's DDL ends one without our asking. */
+bool db_server_has_transaction(const struct db *db);
 /* Asks the server whether the transaction is still open. If not, that is kept as a conflict. */
 bool db_transaction_stands(struct db *db);
 
