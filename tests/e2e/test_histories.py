@@ -224,6 +224,8 @@ class History(stateful.RuleBasedStateMachine):
     def hurry(self, which, fault, call, deed):
         """Approves or undoes one change, and a pass follows. Few histories get far without it."""
         change = self.owner.read(pick(self.changes, which))
+        if deed % 4 == 3:
+            self.do(self.agent, change, "revise")  # while the reviewer is reading
         self.do(self.owner, change, "undo" if "undo" in change["actions"] else "approve")
         self.let_time_pass(PAST_ANY_LEASE, fault, call, which, deed)
 
