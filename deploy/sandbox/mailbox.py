@@ -3,6 +3,7 @@
 import email
 import email.policy
 import html
+import os
 import sys
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -21,7 +22,8 @@ class Mailbox:
         self.url = f"http://127.0.0.1:{web_port}"
         arguments = [str(home.subfolder("mail")), str(smtp_port), str(web_port)]
         command = [sys.executable, "-P", "-m", __name__, *arguments]
-        self.process = Process(home, "mailbox", command, web_port)
+        environment = {**os.environ, "PYTHONPATH": str(Path(__file__).resolve().parents[1])}
+        self.process = Process(home, "mailbox", command, web_port, environment)
 
 
 def _article(file: Path) -> str:
