@@ -108,7 +108,7 @@ def compare_sizes(stage: Stage, size: Size, rows: list[str]) -> None:
     larger = stage.enlarged(ENLARGEMENT)
     for row in (row for row in rows if row in SCALING):
         sides = {
-            f"{len(stage.changes) * times:,}": ROWS[row](each)["Slipway"]
+            f"{len(stage.changes) * times:,}": next(iter(ROWS[row](each).values()))
             for times, each in ((ENLARGEMENT, larger), (1, stage))
         }
         report(row, measure(sides, size.rounds, 1))

@@ -117,5 +117,6 @@ HEADLINES = {"get": "Get one change", "list": "List 50", "file": "File a change"
 # Those whose cost could grow with history, which --million runs again on ten times as much.
 SCALING = [
     *("get", "list", "filters", "no-match", "last-page", "inbox", "events", "idle-pass"),
-    *("file", "approve", "stop"),
+    *("file", "approve", "stop", "mcp-get", "mcp-list", "mcp-file"),
+    *("page-inbox", "page-2k", "book-get", "book-edit"),
 ]
