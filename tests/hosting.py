@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+import tools
 from sandbox.database import Database
 from sandbox.home import Home, Process, find_program, free_port, run
 from sandbox.slipway import environment_without_settings
@@ -22,6 +23,13 @@ def make_archive(programs: Path, folder: Path) -> Path:
     built = ["--old-file=slipway", "--old-file=slipway.fcgi"]
     run(["make", "-s", "-C", programs, *built, "upload-archive", f"UPLOAD_ARCHIVE={archive}"])
     return archive
+
+
+def copy_program(program: Path, folder: Path) -> None:
+    """With its libraries from the tools' cache, which another user may be unable to read."""
+    libraries = [Path(word) for word in run(["ldd", program]).split()]
+    for file in (program, *(path for path in libraries if path.is_relative_to(tools.CACHE))):
+        shutil.copy(file, folder)
 
 
 class Account:
@@ -53,7 +61,7 @@ class Account:
         """The responder in bin/, and its settings where it finds them with no environment."""
         for name in ("bin", "etc/slipway"):
             (self.folder / name).mkdir(parents=True)
-        shutil.copy(responder, self.folder / "bin")
+        copy_program(responder, self.folder / "bin")
         (self.folder / "etc/slipway/slipway.conf").write_text(settings)
 
     def shipped_file(self, name: str) -> str:

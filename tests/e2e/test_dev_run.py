@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from harness import eventually
+from hosting import copy_program
 from sandbox.client import Client
 from sandbox.home import accepts, free_port, wait_until
 from sandbox.slipway import environment_without_settings
@@ -211,7 +212,7 @@ def test_an_ordinary_user_can_run_it(dev_run, programs):
         for part in ("deploy", "nginx"):
             shutil.copytree(CHECKOUT / part, copy / part)
         for program in ("slipway", "slipway.fcgi"):
-            shutil.copy(programs / program, copy)
+            copy_program(programs / program, copy)
         command = ["env", "-C", copy / "deploy", "PYTHONPATH=", sys.executable, "-m", "sandbox"]
         if os.geteuid() == 0:
             subprocess.run(["chown", "-R", str(NOBODY), copy], check=True)
