@@ -57,23 +57,51 @@ static void add_page_names(struct buffer *names, const char *name)
     add_name(names, page);
 }
 
+/* Some servers ignore what follows a semicolon in a segment, and serve /pricing at /pricing;a. */
+static const char *without_parameters(struct arena *arena, const char *page)
+{
+    struct buffer bare = { .arena = arena };
+
+    while (*page) {
+        size_t length = strcspn(page, ";");
+
+        buffer_add(&bare, page, length - (length > 0 && page[length - 1] == '/'));
+        page += length + strcspn(page + length, "/");
+    }
+    return buffer_text(&bare);
+}
+
+static const char *path_of(const char *page)
+{
+    const char *slash = strchr(page, '/');
+
+    return slash ? slash : "/";
+}
+
+static void add_address_names(struct buffer *names, const char *page)
+{
+    const char *path = path_of(page);
+
+    add_page_names(names, page);
+    add_page_names(names, path);
+    /* Without rewrite rules, WordPress serves /legal at /index.php/legal. */
+    if (string_starts_with(path, "/index.php/"))
+        add_page_names(names, path + strlen("/index.php"));
+}
+
 const char *const *never_touch_url_names(struct arena *arena, const char *url)
 {
     struct buffer names = { .arena = arena };
     const char *address = url_address(arena, url);
     const char *query = address + strcspn(address, "?");
     const char *page = arena_copy_n(arena, address, (size_t)(query - address));
-    const char *slash = strchr(page, '/');
-    const char *path = slash ? slash : "/";
 
-    add_page_names(&names, page);
-    add_page_names(&names, path);
-    /* Without rewrite rules, WordPress serves /legal at /index.php/legal. */
-    if (string_starts_with(path, "/index.php/"))
-        add_page_names(&names, path + strlen("/index.php"));
+    add_address_names(&names, page);
+    if (strchr(page, ';'))
+        add_address_names(&names, without_parameters(arena, page));
     if (*query) {
         add_name(&names, address);
-        add_name(&names, arena_format(arena, "%s%s", path, query));
+        add_name(&names, arena_format(arena, "%s%s", path_of(page), query));
     }
     return end_names(&names);
 }

@@ -206,18 +206,34 @@ static void add_amount(struct scan *scan, const char *what, const char *start, c
     add_claim(scan, what, key, start, end);
 }
 
-static const char *code_end(struct scan *scan, const char *at)
+static bool was_capital(struct scan *scan, const char *at)
 {
-    const char *end = listed(capital_codes, at);
     const char *original;
 
-    if (!end)
-        return listed(currency_codes, at);
     if (!scan->folded.origins)
         scan->folded.origins =
             text_fold_with(scan->arena, scan->visible, FOLD_KEEP_DASHES | FOLD_ORIGINS).origins;
-    original = scan->visible + scan->folded.origins[at + 1 - scan->folded.text];
-    return *original >= 'A' && *original <= 'Z' ? end : NULL;
+    original = scan->visible + scan->folded.origins[at - scan->folded.text];
+    return *original >= 'A' && *original <= 'Z';
+}
+
+static const char *code_end(struct scan *scan, const char *at)
+{
+    const char *end = listed(capital_codes, at);
+
+    if (!end)
+        return listed(currency_codes, at);
+    return was_capital(scan, at + 1) ? end : NULL;
+}
+
+/* 50p, 139.9p and 99c, but not 720p, 5p.m., 20C or the end of a code such as a50p. */
+static bool is_in_coins(struct scan *scan, const char *number, const char *end)
+{
+    const char *whole = digits_end(number);
+
+    return listed("p|c|", end) && (whole - number <= 2 || *whole == '.') &&
+           character_at(end + 1).kind != CHARACTER_DIGIT && !string_starts_with(end, "p.m") &&
+           !is_letter(character_before(scan->folded.text, number)) && !was_capital(scan, end);
 }
 
 /* Where the currency before a number starts: $49, US$ 49, EUR 49, Rs. 49. NULL if there is none. */
@@ -271,7 +287,8 @@ static const char *scan_number(struct scan *scan, const char *start)
         if (!before)
             return after;
     }
-    after = currency_after(scan, end + (scaled && *end == '.'));
+    after = is_in_coins(scan, start, digits) ? digits + 1
+                                             : currency_after(scan, end + (scaled && *end == '.'));
     if (before || after) {
         add_amount(scan, money, before ? before : start, after ? after : end);
         return after ? after : end;

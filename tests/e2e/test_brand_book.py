@@ -287,6 +287,7 @@ def test_a_rule_that_nobody_checks_makes_the_weekly_ship_wait_for_a_yes(workspac
                 "http://WWW.example.com/Legal/terms/?utm_source=x#top",
                 "https://example.com//blog/../%6Cegal/a/b",
                 "https://example.com/index.php/legal/terms/",
+                "https://example.com/legal;v=2/privacy",
                 "content/legal/terms.md",
                 "./legal/_index.md",
             ],
@@ -297,6 +298,8 @@ def test_a_rule_that_nobody_checks_makes_the_weekly_ship_wait_for_a_yes(workspac
             [
                 "https://example.com/pricing?plan=1",
                 "https://example.com/pricing.html",
+                "https://example.com/pricing;jsessionid=1",
+                "https://example.com/pricing/;a",
                 "src/pages/pricing/index.mdx",
             ],
             ["https://example.com/pricing-faq", "https://example.com/"],

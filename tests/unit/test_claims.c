@@ -28,7 +28,8 @@ static void finds_money_in_its_usual_forms(void **state)
         "$49",       "49 €",       "EUR 49", "49.00 USD",     "£5m",   "49 dollars",
         "¥4,900",    "４９００円", "499 kr", "1 299,00 zł",   "US$ 5", "Rs. 500",
         "49,- Euro", "$10–20",     "5万円",  "TRY 40",        "₹٤٩",   "2 million euros",
-        "$.99",      "500 руб",    "5000원", "fifty dollars", NULL,
+        "$.99",      "500 руб",    "5000원", "fifty dollars", "50p",   "139.9p",
+        "99c",       NULL,
     };
 
     expect_claims(*state, "a money amount", texts);
@@ -67,6 +68,8 @@ static void takes_other_numbers_for_no_claim(void **state)
         "Mo-Fr 9-17 Uhr",
         "Fr. 9:00-12:00",
         "Prices are in dollars.",
+        "Filmed in 720p and 1080p, until 5p.m. or 6pm.",
+        "Keep it under 20C; order a50p or 12c4.",
     };
 
     for (size_t i = 0; i < COUNT_OF(texts); i++)
