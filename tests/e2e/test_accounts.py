@@ -357,3 +357,17 @@ def test_no_secret_is_in_the_log_or_the_database(slipway, owner):
     for secret in (key, token, owner.token, owner.password, OTHER, link[-48:], reset[-48:]):
         assert secret.encode().hex() not in stored
         assert secret not in slipway.log()
+
+
+def test_no_worker_misses_a_stop_or_a_revoked_key(slipway, workspace, owner):
+    """The calls outnumber the workers, which take them in turn."""
+    made = owner.post("/v1/keys", {"name": "writer", "scopes": ["write"]})
+    assistant = Actor(slipway, made["key"])
+    workspace.set_level("L3")
+    change = assistant.file()
+    assert {assistant.read(change)["lifecycle"] for _ in range(32)} == {"shipping"}
+    owner.act(change, "stop", reason="not_now")
+    assert {assistant.read(change)["lifecycle"] for _ in range(32)} == {"stopped"}
+    owner.delete(f"/v1/keys/{made['id']}")
+    for _ in range(32):
+        assert assistant.request("GET", f"/v1/changes/{change['id']}").status == 401

@@ -61,6 +61,21 @@ def test_no_node_serves_a_stale_answer(workspace, agent, owner, shopify, ordeal)
         ordeal.figures["rounds"] += 1
 
 
+def test_no_node_misses_a_new_rule_or_a_revoked_key(slipway, owner):
+    """Each pair of calls reaches both hosts."""
+    made = owner.post("/v1/keys", {"name": "writer", "scopes": ["write"]})
+    assistant = slipway.client(made["key"])
+
+    def results():
+        return {assistant.post("/v1/draft-checks", {"draft": "Cheap."})["result"] for _ in range(2)}
+
+    assert results() == {"pass"}
+    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "No.", "avoid": ["cheap"]}]})
+    assert results() == {"blocked"}
+    owner.delete(f"/v1/keys/{made['id']}")
+    assert [assistant.request("GET", "/v1/me").status for _ in range(2)] == [401, 401]
+
+
 def test_filing_on_both_hosts_at_once_leaves_no_gap_in_the_events(workspace, nodes, ordeal):
     """Each change is filed four times, and only the first of them has events. A large draft makes a
     worker reconnect, so that conflicts also strike while it prepares its statements."""
