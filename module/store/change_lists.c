@@ -198,10 +198,3 @@ bool store_change_shown(struct ctx *cx, struct caller *caller, const char *id,
            ((change_is_open(change) && !has_company) ||
             store_overlaps(cx, workspace_id, change, &detail->overlaps, &detail->overlap_count));
 }
-
-bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
-                         struct change_detail *detail)
-{
-    return store_change_shown(cx, caller, id, detail) &&
-           (detail->timeline || store_timeline(cx, caller->session->workspace.id, detail));
-}

@@ -27,10 +27,8 @@ struct change_filter {
 bool store_changes(struct ctx *cx, struct caller *caller, const struct change_filter *filter,
                    int64_t before, int64_t limit, struct changes *changes);
 
-/* Fails with E_NOT_FOUND, also when the caller was not found. */
-bool store_change_detail(struct ctx *cx, struct caller *caller, const char *id,
-                         struct change_detail *detail);
-/* The same for a JSON answer, which needs no `detail->timeline` while the change has its own. */
+/* Fails with E_NOT_FOUND, also when the caller was not found. It is for a JSON answer, so it
+ * reads no `detail->timeline` while the change has its own. */
 bool store_change_shown(struct ctx *cx, struct caller *caller, const char *id,
                         struct change_detail *detail);
 

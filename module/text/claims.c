@@ -206,14 +206,19 @@ static void add_amount(struct scan *scan, const char *what, const char *start, c
     add_claim(scan, what, key, start, end);
 }
 
-static bool was_capital(struct scan *scan, const char *at)
+/* Where a byte of the folded text came from. Few texts need this, so the map is made on demand. */
+static const char *origin(struct scan *scan, size_t offset)
 {
-    const char *original;
-
     if (!scan->folded.origins)
         scan->folded.origins =
             text_fold_with(scan->arena, scan->visible, FOLD_KEEP_DASHES | FOLD_ORIGINS).origins;
-    original = scan->visible + scan->folded.origins[at - scan->folded.text];
+    return scan->visible + scan->folded.origins[offset];
+}
+
+static bool was_capital(struct scan *scan, const char *at)
+{
+    const char *original = origin(scan, (size_t)(at - scan->folded.text));
+
     return *original >= 'A' && *original <= 'Z';
 }
 
@@ -458,18 +463,16 @@ static const struct claim *sorted(struct scan *scan, size_t *count)
     return (const struct claim *)(const void *)scan->claims.data;
 }
 
-static const char *describe(const struct scan *scan, const struct claim *claim)
+static const char *describe(struct scan *scan, const struct claim *claim)
 {
     struct arena *arena = scan->arena;
     const char *what = claim->what;
     const char *quoted;
 
     if (what) {
-        const uint32_t *origins =
-            text_fold_with(arena, scan->visible, FOLD_KEEP_DASHES | FOLD_ORIGINS).origins;
+        const char *start = origin(scan, claim->start);
 
-        quoted = arena_copy_n(arena, scan->visible + origins[claim->start],
-                              origins[claim->end] - origins[claim->start]);
+        quoted = arena_copy_n(arena, start, (size_t)(origin(scan, claim->end) - start));
     } else {
         quoted = strchr(claim->key, '\t');
         what = quoted ? arena_copy_n(arena, claim->key, (size_t)(quoted - claim->key))

@@ -1,17 +1,14 @@
 """Rows for the app's pages, each beside the JSON that holds the same changes."""
 
 import re
-from collections.abc import Callable
 from functools import cache
 from urllib.parse import urlencode
 
-from bench.load import Expected, Load, Sample, http_request
-from bench.stage import Stage
+from bench.load import Expected, Load, Sides, http_request
+from bench.stage import PASSWORD, Stage
 from sandbox.client import Response
 
-Sides = dict[str, Callable[[int], Sample]]
 PEOPLE = 20
-PASSWORD = "a password for the bench"
 SHARE_OF_WORDS_EDITED = 0.05
 # In a shorter round, large drafts may still be queued behind those of the round before.
 SHORTEST_ROUND = 3

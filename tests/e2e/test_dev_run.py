@@ -12,13 +12,12 @@ from pathlib import Path
 import pytest
 
 from harness import eventually
-from hosting import copy_program
+from hosting import NOBODY, copy_program
 from sandbox.client import Client
 from sandbox.home import accepts, free_port, wait_until
 from sandbox.slipway import environment_without_settings
 
 CHECKOUT = Path(__file__).resolve().parents[2]
-NOBODY = 65534
 PITCH = {"kind": "pitch", "title": "Say hello", "draft": "Hello."}
 
 STATES_WITHOUT_A_SITE = {
