@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "model/slack.h"
 #include "operations/throttle.h"
+#include "policy/actions.h"
 #include "store/changes.h"
 #include "store/outbox.h"
 #include "store/recipients.h"
@@ -163,6 +164,27 @@ const struct operation op_end_slack_link = {
     .right = RIGHT_READ,
     .run = end_slack_link,
 };
+
+bool message_press_read(struct ctx *cx, struct message_press press, struct json **input)
+{
+    bool refuses = string_equal(press.action, action_names[ACTION_STOP]) ||
+                   string_equal(press.action, action_names[ACTION_DECLINE]);
+
+    if (!press.version || (!refuses && !string_equal(press.action, action_names[ACTION_APPROVE])))
+        return fail(cx, E_ROLE_REQUIRED,
+                    "That is not one of a message's buttons: it can only approve, decline or "
+                    "stop. Sign in for anything else.");
+    *input = json_new_object(cx->arena);
+    json_set_string(*input, "change_id", press.change_id);
+    json_set_string(*input, "version", press.version);
+    json_set_string(*input, "action", press.action);
+    if (refuses)
+        json_set_string(*input, "reason",
+                        press.reason ? press.reason : refusal_reason_names[REFUSED_OTHER]);
+    if (refuses && press.note)
+        json_set_string(*input, "note", press.note);
+    return true;
+}
 
 struct reset_request {
     const char *email;

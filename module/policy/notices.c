@@ -1,5 +1,6 @@
 #include "policy/notices.h"
 
+#include "policy/actions.h"
 #include "policy/lifecycle.h"
 
 bool policy_is_news(const struct change *change)
@@ -31,4 +32,16 @@ bool policy_needs_sign_in(const struct change *change)
 {
     return change->kind == KIND_PROPOSAL || change->risk == RISK_NEVER ||
            !change_is_reversible(change);
+}
+
+struct message_buttons policy_message_buttons(const struct session *session,
+                                              const struct change *change, int64_t now)
+{
+    return (struct message_buttons){
+        .approves = policy_offers(session, ACTION_APPROVE, change, now),
+        /* A set that waits for a yes can be stopped too, but Decline says that better. */
+        .stops = state_lifecycle(change->state) == LIFECYCLE_SHIPPING &&
+                 policy_offers(session, ACTION_STOP, change, now),
+        .declines = policy_offers(session, ACTION_DECLINE, change, now),
+    };
 }

@@ -20,4 +20,13 @@ int64_t policy_ships_at_once_told(const struct change *change, int64_t now);
 
 bool policy_needs_sign_in(const struct change *change);
 
+struct message_buttons {
+    bool approves;
+    bool stops;
+    bool declines;
+};
+
+struct message_buttons policy_message_buttons(const struct session *session,
+                                              const struct change *change, int64_t now);
+
 #endif

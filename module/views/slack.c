@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/strings.h"
 #include "policy/actions.h"
+#include "policy/notices.h"
 #include "views/sentences.h"
 
 #include <inttypes.h>
@@ -126,19 +127,16 @@ static void put_actions(struct ctx *cx, struct buffer *out, const struct session
                         const struct change *change)
 {
     const char *subject = arena_format(cx->arena, "%s:%" PRId64, change->id, change->version);
-    bool approves = policy_offers(reviewer, ACTION_APPROVE, change, cx->now);
-    bool stops = state_lifecycle(change->state) == LIFECYCLE_SHIPPING &&
-                 policy_offers(reviewer, ACTION_STOP, change, cx->now);
-    bool declines = policy_offers(reviewer, ACTION_DECLINE, change, cx->now);
+    struct message_buttons buttons = policy_message_buttons(reviewer, change, cx->now);
 
-    if (!approves && !stops && !declines)
+    if (!buttons.approves && !buttons.stops && !buttons.declines)
         return;
     open_elements(out, "actions");
-    if (approves && change->state != STATE_QUEUED)
+    if (buttons.approves)
         put_button(out, ACTION_APPROVE, "Approve", "primary", subject);
-    if (stops)
+    if (buttons.stops)
         put_button(out, ACTION_STOP, "Stop", "danger", subject);
-    if (declines)
+    if (buttons.declines)
         put_decline_menu(out);
     end_array(out);
     put_text(out, "block_id", subject);

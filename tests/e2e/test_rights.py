@@ -50,6 +50,8 @@ ACTIONS = {
     "dismiss": (DECIDERS, {}),
     "reopen": (DECIDERS, {}),
 }
+REFUSALS = {"role_required", "missing_scope", "person_required"}
+OWN_PAGES = "/settings/(account|notifications)$"
 YESES = ["approve", "edit", "ship_now", "retry", "accept_section", "reject_section", "edit_section"]
 
 
@@ -105,20 +107,19 @@ def test_each_action_admits_exactly_those_who_may(slipway, workspace, agent, act
     workspace.set_level("L3")
     stranger = slipway.new_workspace().key("write", "approve:*:*")
     wrong_scopes = workspace.key("approve:own_site:claim", "approve:social:*")
-    refusals = {"role_required", "missing_scope", "person_required"}
     for action, (allowed, arguments) in ACTIONS.items():
         untouched = agent.file(**SECTIONS)
         assert door(stranger, untouched, action, arguments) == "not_found"
-        assert door(wrong_scopes, untouched, action, arguments) in refusals
+        assert door(wrong_scopes, untouched, action, arguments) in REFUSALS
         for name in callers - allowed:
-            assert door(actors[name], untouched, action, arguments) in refusals, (action, name)
+            assert door(actors[name], untouched, action, arguments) in REFUSALS, (action, name)
             assert action not in actors[name].read(untouched)["actions"]
         assert agent.read(untouched) == untouched
         for name in callers & allowed:
             change = agent.file(**SECTIONS)
             offered = action in actors[name].read(change)["actions"]
             code = door(actors[name], change, action, arguments)
-            assert code not in refusals, (action, name)
+            assert code not in REFUSALS, (action, name)
             assert offered == (code is None), (action, name, code)
     for action in YESES:
         personal = agent.file(**SECTIONS, class_="never")
@@ -144,39 +145,77 @@ def test_levels_caps_and_the_hold_loosen_only_for_those_who_may(workspace, owner
                 answer.error(403, refusal_for(name, allowed))
 
 
-def test_an_owners_forms_do_nothing_for_a_viewer_or_a_stranger(slipway, workspace, agent, owner):
-    """Every form that the app shows an owner, sent again under another person's sign-in."""
+@pytest.fixture
+def screens(workspace, agent, owner, app, webflow):
+    """Every page that the app links an owner to."""
     workspace.set_level("L3")
     change = agent.file(**SECTIONS)
     owner.post("/v1/learned-rules", {"note": 'Never say "synergy".'})
-    others = [workspace.person("viewer"), slipway.new_workspace().owner]
-    tour = Visitor(slipway.url).sign_in(owner)
+    owner.post("/v1/webhooks", {"url": webflow.url})
     base = f"/w/{workspace.slug}/"
     addresses, screens = [f"{base}changes/{change['id']}"], []
     for address in addresses:
-        screens.append(tour.open(address))
+        screens.append(app.open(address))
         links = [link["href"].split("#")[0] for link in screens[-1].dom.select("a[href]")]
         addresses += {a for a in links if a.startswith(base) and "?" not in a} - set(addresses)
     assert len(screens) > 20
+    return screens
 
-    def state():
-        readable = [route.split()[1] for route in routes(slipway) if route.startswith("GET /v1")]
-        return [owner.request("GET", path).text for path in readable if "{" not in path]
 
-    before, sent = state(), 0
-    for person in others:
-        visitor = Visitor(slipway.url).sign_in(person)
-        own_token = visitor.open("/sign-out").value("_csrf")
-        for screen in screens:
-            screen.visitor = visitor
-            for number, form in enumerate(screen.dom.select("main form[method=post]")):
-                form["data-number"] = number
-                for token in form.select("[name=_csrf]"):
-                    token["value"] = own_token
-                for blank in form.select("textarea:empty"):
-                    blank.string = "Words"
-                for label in set(screen.all(f'[data-number="{number}"] button')):
-                    assert screen.press(label, within=f'[data-number="{number}"]').status < 500
-                    sent += 1
-    assert sent > 40
-    assert state() == before
+def send_forms(slipway, person, screens):
+    """Sends each again under this person's sign-in, and gives (its address, the status)."""
+    visitor = Visitor(slipway.url).sign_in(person)
+    own_token = visitor.open("/sign-out").value("_csrf")
+    sent = []
+    for screen in screens:
+        screen.visitor = visitor
+        for number, form in enumerate(screen.dom.select("main form[method=post]")):
+            form["data-number"] = number
+            for token in form.select("[name=_csrf]"):
+                token["value"] = own_token
+            for blank in form.select("textarea:empty"):
+                blank.string = "Words"
+            for blank in form.select("input[name=name]"):
+                blank["value"] = blank.get("value") or "Words"
+            for choice in form.select("[name=reason], [name^=pick]")[:1]:
+                choice["checked"] = ""
+            for cap in form.select("[name=daily_cap]"):
+                cap["value"] = "51"
+            for label in set(screen.all(f'[data-number="{number}"] button')):
+                answer = screen.press(label, within=f'[data-number="{number}"]')
+                assert answer.status < 500, answer
+                sent.append((screen.address, answer.status))
+    assert len(sent) > 20
+    return sent
+
+
+def state(slipway, owner, pattern=".*"):
+    readable = [route.split()[1] for route in routes(slipway) if route.startswith("GET /v1")]
+    paths = [path for path in readable if "{" not in path and re.fullmatch(pattern, path)]
+    return [owner.request("GET", path).text for path in paths]
+
+
+def test_an_owners_forms_do_nothing_for_a_viewer_or_a_stranger(slipway, workspace, owner, screens):
+    viewer, stranger = workspace.person("viewer"), slipway.new_workspace().owner
+    before = state(slipway, owner)
+    for address, status in send_forms(slipway, viewer, screens):
+        # The Inbox answers for each selected change, in words.
+        assert status == 403 or re.search(f"{OWN_PAGES}|/(try|inbox)$", address), address
+    assert {status for _, status in send_forms(slipway, stranger, screens)} == {404}
+    assert state(slipway, owner) == before
+
+
+def test_a_reviewer_can_send_an_owners_forms_except_the_settings(
+    slipway, workspace, owner, screens
+):
+    reviewer = workspace.person("reviewer")
+    settings = "/v1/(autonomy|connections|keys|people|slack|webhooks)"
+    before = state(slipway, owner, settings)
+    sent = send_forms(slipway, reviewer, screens)
+    levels = [status for address, status in sent if address.endswith("/settings")]
+    assert sorted(levels) == [200, 403, 403, 403, 403], "the hold, and four caps that would rise"
+    for address, status in sent:
+        if not address.endswith("/settings"):
+            is_owners = "/settings/" in address and not re.search(OWN_PAGES, address)
+            assert (status == 403) == is_owners, address
+    assert state(slipway, owner, settings) == before

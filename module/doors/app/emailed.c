@@ -50,26 +50,25 @@ static void draw_decline(struct visit *visit)
 static void draw_buttons(const struct change_page *page)
 {
     struct visit *visit = page->visit;
-    bool is_scheduled = state_lifecycle(page->change->state) == LIFECYCLE_SHIPPING;
-    bool approves = page_offers(page, ACTION_APPROVE) && page->change->state != STATE_QUEUED;
-    bool stops = is_scheduled && page_offers(page, ACTION_STOP);
-    bool declines = page_offers(page, ACTION_DECLINE);
+    struct message_buttons buttons =
+        policy_message_buttons(&page->session, page->change, visit->cx->now);
 
-    if (!approves && !stops && !declines)
+    if (!buttons.approves && !buttons.stops && !buttons.declines)
         return;
     draw(visit, "<section class=\"card padded\" aria-label=\"Your decision\">");
-    if (approves || stops) {
+    if (buttons.approves || buttons.stops) {
         form_open(visit, "decide");
         draw(visit, "<div class=\"buttons\">");
-        if (stops)
+        if (buttons.stops)
             button_for(visit, BUTTON_DANGER, "Stop it", "action", action_names[ACTION_STOP]);
-        if (approves)
-            button_for(visit, stops ? BUTTON_PLAIN : BUTTON_PRIMARY, stops ? "Ship now" : "Approve",
-                       "action", action_names[ACTION_APPROVE]);
+        if (buttons.approves)
+            button_for(visit, buttons.stops ? BUTTON_PLAIN : BUTTON_PRIMARY,
+                       buttons.stops ? "Ship now" : "Approve", "action",
+                       action_names[ACTION_APPROVE]);
         draw(visit, "</div>");
         form_close(visit);
     }
-    if (declines)
+    if (buttons.declines)
         draw_decline(visit);
     draw(visit, "</section>");
 }
@@ -118,23 +117,22 @@ bool decision_show(struct visit *visit)
 
 bool decision_submit(struct visit *visit)
 {
-    struct arena *arena = visit->cx->arena;
-    struct json *input = json_new_object(arena);
-    const char *action = form_value(visit, "action");
-    const char *reason = form_value(visit, "reason");
+    struct ctx *cx = visit->cx;
     struct decision_link link;
+    struct json *input;
     struct seat seat;
 
-    if (!open_link(visit, &link, &seat))
-        return false;
-    json_set_string(input, "change_id", link.change_id);
-    json_set_string(input, "version", arena_format(arena, "%" PRId64, link.version));
-    json_set_string(input, "action", action ? action : "");
-    if (reason || string_equal(action, action_names[ACTION_STOP]))
-        json_set_string(input, "reason", reason ? reason : refusal_reason_names[REFUSED_OTHER]);
-    if (form_value(visit, "note"))
-        json_set_string(input, "note", form_value(visit, "note"));
-    return seat_call(visit, &seat, &op_act_on_change, input, NULL) &&
+    return open_link(visit, &link, &seat) &&
+           message_press_read(cx,
+                              (struct message_press){
+                                  .change_id = link.change_id,
+                                  .version = arena_format(cx->arena, "%" PRId64, link.version),
+                                  .action = form_value(visit, "action"),
+                                  .reason = form_value(visit, "reason"),
+                                  .note = form_value(visit, "note"),
+                              },
+                              &input) &&
+           seat_call(visit, &seat, &op_act_on_change, input, NULL) &&
            visit_reload(visit, "Your decision is recorded.");
 }
 

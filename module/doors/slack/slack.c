@@ -160,27 +160,20 @@ static bool sit_down(const struct inquiry *inquiry, struct session *session)
 
 static bool take_action(struct inquiry *inquiry, const struct json *payload)
 {
-    static const char *const offered[] = { "approve", "decline", "stop", NULL };
     struct ctx *cx = inquiry->cx;
     const struct json *control = json_item(json_member(payload, "actions"), 0);
-    const char *action = text_in(control, "action_id", NULL);
-    const char *reason = text_in(control, "selected_option", "value");
+    struct message_press press = { .action = text_in(control, "action_id", NULL),
+                                   .reason = text_in(control, "selected_option", "value") };
     /* A button names its change and version itself. A menu's values are its reasons. */
-    char *version = arena_copy(cx->arena, text_in(control, reason ? "block_id" : "value", NULL));
-    const char *change_id = strsep(&version, ":");
+    char *rest = arena_copy(cx->arena, text_in(control, press.reason ? "block_id" : "value", NULL));
     struct call call = { .cx = cx, .session.door = DOOR_SLACK, .authenticated = true };
-    struct json *input = json_new_object(cx->arena);
+    struct json *input;
 
-    if (!identify(inquiry, text_in(payload, "team", "id"), text_in(payload, "user", "id")))
-        return false;
-    if (!action || !version || string_index(offered, action) < 0)
-        return fail(cx, E_INVALID, "That is not one of Slipway's buttons.");
-    json_set_string(input, "change_id", change_id);
-    json_set_string(input, "version", version);
-    json_set_string(input, "action", action);
-    if (!string_equal(action, "approve"))
-        json_set_string(input, "reason", reason ? reason : "other");
-    return sit_down(inquiry, &call.session) && operation_run(&op_act_on_change, &call, input, true);
+    press.change_id = strsep(&rest, ":");
+    press.version = rest;
+    return identify(inquiry, text_in(payload, "team", "id"), text_in(payload, "user", "id")) &&
+           message_press_read(cx, press, &input) && sit_down(inquiry, &call.session) &&
+           operation_run(&op_act_on_change, &call, input, true);
 }
 
 struct reply {
