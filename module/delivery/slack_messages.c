@@ -10,8 +10,8 @@
 #include "store/slack.h"
 #include "views/slack.h"
 
-/* Slack refuses blocks of about 13,000 characters in all. */
 enum {
+    LONGEST_BLOCKS = 12500, /* characters; Slack refuses about 13,000 */
     MOST_CARDS = 5,
     DIFF_CHARACTERS = 400,
     MOST_HUNKS = 10,
@@ -65,6 +65,12 @@ static bool draw(struct ctx *cx, struct posting *posting, struct buffer *body)
                               DIFF_CHARACTERS, MOST_HUNKS))
             return false;
     blocks = view_slack_blocks(cx, &posting->bulletin, message);
+    /* A message that Slack refuses would keep all later news waiting behind it. */
+    while (utf8_count(blocks) > LONGEST_BLOCKS && message->card_count > 1) {
+        message->card_count--;
+        message->left_out++;
+        blocks = view_slack_blocks(cx, &posting->bulletin, message);
+    }
     message->shown = digest_of(blocks);
     put_object(body, NULL);
     put_text(body, "channel", message->channel_id);
@@ -133,7 +139,7 @@ bool slack_notice_work(struct ctx *cx, struct shift *shift)
 
 static bool read_cards(struct ctx *cx, struct posting *posting)
 {
-    const struct slack_message *message = &posting->message;
+    struct slack_message *message = &posting->message;
     struct bulletin *bulletin = &posting->bulletin;
 
     if (!bulletin_open(cx, posting->slack.workspace_id, bulletin))
@@ -149,6 +155,9 @@ static bool read_cards(struct ctx *cx, struct posting *posting)
             return false;
         bulletin->cards[bulletin->count] = card_of(cx, &change);
     }
+    /* What became of the changes that it only counted is not known here. */
+    if (message->left_out == 0)
+        message->heading = bulletin_heading(cx->arena, bulletin);
     return true;
 }
 

@@ -56,26 +56,33 @@ static void add_clause(struct buffer *out, size_t count, const char *one, const 
                       count == 1 ? one : many);
 }
 
-static const char *heading_of(struct arena *arena, const struct bulletin *bulletin)
+const char *bulletin_heading(struct arena *arena, const struct bulletin *bulletin)
 {
     const struct change *first = &bulletin->cards[0].change;
     struct buffer out = { .arena = arena };
     size_t windows = 0;
     size_t failures = 0;
+    size_t settled = 0;
 
     for (size_t i = 0; i < bulletin->count; i++) {
-        windows += bulletin->cards[i].change.state == STATE_WINDOW;
-        failures += policy_shows_failure(&bulletin->cards[i].change);
+        const struct change *change = &bulletin->cards[i].change;
+
+        windows += change->state == STATE_WINDOW;
+        failures += policy_shows_failure(change);
+        settled += !policy_is_news(change) && policy_inbox_at(change) == 0;
     }
     if (bulletin->count == 1)
         return arena_format(arena, "%s: %s",
                             windows    ? "Ships unless you stop it"
                             : failures ? "Something went wrong"
+                            : settled  ? "No longer waiting"
                                        : "Waiting for you",
                             string_one_line(arena, first->title));
     add_clause(&out, windows, "ships unless you stop it", "ship unless you stop them");
     add_clause(&out, failures, "went wrong", "went wrong");
-    add_clause(&out, bulletin->count - windows - failures, "waits for you", "wait for you");
+    add_clause(&out, bulletin->count - windows - failures - settled, "waits for you",
+               "wait for you");
+    add_clause(&out, settled, "no longer waits", "no longer wait");
     return buffer_text(&out);
 }
 
@@ -104,7 +111,7 @@ bool bulletin_gather(struct ctx *cx, struct bulletin *bulletin, int64_t recipien
     for (size_t i = 0; i < waiting.count; i++)
         add_card(cx, bulletin, &waiting.items[i]);
     if (bulletin->count > 0)
-        bulletin->heading = heading_of(cx->arena, bulletin);
+        bulletin->heading = bulletin_heading(cx->arena, bulletin);
     return true;
 }
 

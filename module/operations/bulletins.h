@@ -7,6 +7,8 @@
 bool bulletin_open(struct ctx *cx, int64_t workspace_id, struct bulletin *bulletin);
 /* Reads the notices, and makes a card of each change that is still worth telling under `topics`. */
 bool bulletin_gather(struct ctx *cx, struct bulletin *bulletin, int64_t recipient, unsigned topics);
+/* What its cards come to, as they stand. It needs at least one. */
+const char *bulletin_heading(struct arena *arena, const struct bulletin *bulletin);
 /* Once it was accepted, or had no cards. Takes the lock, so call it under db_attempt. */
 bool bulletin_settle(struct ctx *cx, struct bulletin *bulletin);
 

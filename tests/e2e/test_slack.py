@@ -284,3 +284,33 @@ def test_an_imported_workspace_keeps_its_messages_beside_one_with_the_same_numbe
     new.tick()
     assert "restored from a backup" in slack.messages[0].words
     assert list(slack.messages[0].controls(changes[1])) == ["approve", "decline"]
+
+
+def test_the_heading_follows_what_became_of_the_changes(connected, owner, agent, tick):
+    alone = agent.file(title="Hours")
+    tick()
+    first, _ = agent.file(), agent.file()
+    tick()
+    for change in (alone, first):
+        owner.act(change, "stop", reason="not_now")
+    tick()
+    assert [message["text"] for message in connected.messages] == [
+        "No longer waiting: Hours",
+        "1 change ships unless you stop it, 1 no longer waits",
+    ]
+    assert connected.messages[0].words.startswith("No longer waiting")
+
+
+@pytest.mark.parametrize("filler", ['"', "\\", "\x01"])
+def test_a_message_fits_however_much_of_it_needs_escaping(connected, agent, tick, filler):
+    before, draft = (f" {filler * 90} ".join(f"{w}{n}" for n in range(9)) for w in ("old", "new"))
+    for number in range(5):
+        target = {"url": f"https://example.com/{'x' * 100}{number}"}
+        agent.file(
+            title=f"A{filler * 200}", before=before, draft=draft, target=target, format="text"
+        )
+    tick()
+    [message] = connected.messages
+    shown = message.words.count("new0")
+    assert shown > 1
+    assert f"And {5 - shown} more" in message.words
