@@ -13,6 +13,8 @@ enum {
     LONGEST_ERROR = 1000,
     STATUS_GONE = 410,
     STATUS_TOO_MANY_REQUESTS = 429,
+    STATUS_BAD_GATEWAY = 502,
+    STATUS_GATEWAY_TIMEOUT = 504,
 };
 
 #define PATIENCE (3 * DAY)
@@ -70,15 +72,21 @@ static enum http_result post(struct ctx *cx, const struct attempt *attempt,
                      response);
 }
 
-/* How long all of the endpoint's deliveries wait. One that is silent costs a pass its timeout, so
- * it is left alone for as long again as it has been failing. */
+static bool is_overloaded(int status)
+{
+    return status == STATUS_TOO_MANY_REQUESTS || status == STATUS_BAD_GATEWAY ||
+           status == STATUS_GATEWAY_TIMEOUT;
+}
+
+/* How long all of the endpoint's deliveries wait. One that is overloaded, or is silent and costs a
+ * pass its timeout, is left alone for as long again as it has been failing. */
 static int64_t rest_for(struct ctx *cx, const struct webhook *webhook,
                         const struct http_response *response)
 {
     int64_t asked = http_retry_after(cx, response);
     int64_t failing_for = cx->now - webhook->failing_since;
 
-    if (asked > 0 || (response->status != 0 && response->status != STATUS_TOO_MANY_REQUESTS))
+    if (asked > 0 || (response->status != 0 && !is_overloaded(response->status)))
         return asked;
     return failing_for < MINUTE ? MINUTE : failing_for < HOUR ? failing_for : HOUR;
 }

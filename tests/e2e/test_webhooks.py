@@ -211,3 +211,18 @@ def test_a_private_address_is_not_called(new_slipway, endpoint):
     first = workspace.owner.get(f"/v1/webhooks/{webhook['id']}/deliveries")["data"][-1]
     assert "private or reserved" in first["error"]
     assert endpoint.calls == []
+
+
+@pytest.mark.parametrize(("status", "tried"), [(429, 1), (502, 1), (504, 1), (500, 3)])
+def test_an_overloaded_endpoint_is_left_alone_for_a_while(
+    agent, endpoint, webhook, tick, clock, status, tried
+):
+    endpoint.on(status=status, times=1)
+    endpoint.on(status=200)
+    for _ in range(3):
+        agent.file()
+    tick()
+    assert len(endpoint.calls) == tried
+    clock.advance(MINUTE)
+    tick()
+    assert len(endpoint.calls) == 4
