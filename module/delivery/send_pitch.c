@@ -2,19 +2,13 @@
  * means that it may have gone out, and only a person's retry sends it again. */
 #include "delivery/errand.h"
 
-#include "base/strings.h"
 #include "delivery/delivery.h"
 #include "delivery/writing.h"
 #include "destinations/smtp.h"
 #include "operations/assessment.h"
 #include "operations/gate.h"
 #include "store/writes.h"
-#include "text/reading.h"
-
-#include <string.h>
-#include <strings.h>
-
-#define SUBJECT_LINE "Subject:"
+#include "views/letters.h"
 
 struct sending {
     struct mail mail;
@@ -24,32 +18,6 @@ struct sending {
     const char *why;
 };
 
-static bool compose(struct ctx *cx, const struct dossier *dossier, struct mail *mail)
-{
-    const char *body = dossier->version.draft;
-    enum text_format format = dossier->change.format;
-    struct reading reading;
-
-    *mail = (struct mail){ .to = dossier->change.target.to, .subject = dossier->change.title };
-    if (strncasecmp(body, SUBJECT_LINE, strlen(SUBJECT_LINE)) == 0) {
-        size_t length = strcspn(body, "\r\n");
-
-        mail->subject =
-            arena_copy_n(cx->arena, body + strlen(SUBJECT_LINE), length - strlen(SUBJECT_LINE));
-        body += length + strspn(body + length, "\r\n");
-    }
-    mail->text = body;
-    if (format == FORMAT_TEXT)
-        return true;
-    if (!text_read(cx, body, format, &reading))
-        return false;
-    if (format == FORMAT_HTML)
-        mail->text = reading.visible;
-    /* Plain lines stay as they are: as Markdown, those of a signature would run together. */
-    return (format == FORMAT_MARKDOWN && !reading.uses_markdown) ||
-           text_to_html(cx, body, format, &mail->html);
-}
-
 static bool is_to_be_sent(const struct errand *errand)
 {
     return change_in(&errand->dossier.change, IN(STATE_QUEUED) | IN(STATE_CLAIMED));
@@ -58,9 +26,11 @@ static bool is_to_be_sent(const struct errand *errand)
 static bool prepare(struct errand *errand, void *argument)
 {
     struct sending *sending = argument;
+    struct dossier *dossier = &errand->dossier;
 
-    return !is_to_be_sent(errand) || (dossier_assess(&errand->dossier, NULL) &&
-                                      compose(errand->cx, &errand->dossier, &sending->mail));
+    return !is_to_be_sent(errand) ||
+           (dossier_assess(dossier, NULL) &&
+            view_pitch_mail(errand->cx, &dossier->change, dossier->version.draft, &sending->mail));
 }
 
 static bool fail_as_uncertain(struct errand *errand, const struct write *intent, const char *why)

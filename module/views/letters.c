@@ -2,7 +2,12 @@
 
 #include "base/html_writer.h"
 #include "base/strings.h"
+#include "text/reading.h"
 #include "views/sentences.h"
+
+#include <strings.h>
+
+#define SUBJECT_LABEL "Subject:"
 
 /* Mail programs ignore stylesheets, and some ignore colours, so meaning never rests on either. */
 #define PAGE_STYLE \
@@ -167,4 +172,61 @@ struct mail view_reset_mail(struct ctx *cx, const char *link)
     add_aside(&letter, "The link works once, for a day. If you did not ask for it, ignore it: your "
                        "password stays as it is.");
     return letter_end(&letter, subject);
+}
+
+static bool has_subject_label(const char *line)
+{
+    return strncasecmp(line, SUBJECT_LABEL, strlen(SUBJECT_LABEL)) == 0;
+}
+
+/* HTML need not break its lines where a reader sees a break. */
+static size_t first_line_length(const char *text, enum text_format format)
+{
+    size_t length = strcspn(text, "\r\n");
+    const char *end = format == FORMAT_HTML ? strcasestr(text, "</p>") : NULL;
+
+    return end && end < text + length ? (size_t)(end - text) + strlen("</p>") : length;
+}
+
+/* Moves a first line that reads as "Subject: …", whatever its markup, from text to subject. */
+static bool take_subject(struct ctx *cx, enum text_format format, struct mail *mail)
+{
+    const char *start = mail->text + strspn(mail->text, " \t\r\n");
+    size_t length = first_line_length(start, format);
+    struct reading reading = { .visible = arena_copy_n(cx->arena, start, length) };
+    const char *line;
+
+    if ((format == FORMAT_HTML || !has_subject_label(reading.visible)) &&
+        !text_read(cx, reading.visible, format, &reading))
+        return false;
+    line = string_trim(cx->arena, reading.visible);
+    if (!has_subject_label(line) || strchr(line, '\n'))
+        return true;
+    line = string_trim(cx->arena, line + strlen(SUBJECT_LABEL));
+    if (*line)
+        mail->subject = line;
+    mail->text = start + length + strspn(start + length, "\r\n");
+    return true;
+}
+
+bool view_pitch_mail(struct ctx *cx, const struct change *change, const char *draft,
+                     struct mail *mail)
+{
+    enum text_format format = change->format;
+    struct reading reading;
+    const char *body;
+
+    *mail = (struct mail){ .to = change->target.to, .subject = change->title, .text = draft };
+    if (!take_subject(cx, format, mail))
+        return false;
+    if (format == FORMAT_TEXT)
+        return true;
+    body = mail->text;
+    if (!text_read(cx, body, format, &reading))
+        return false;
+    if (format == FORMAT_HTML)
+        mail->text = reading.visible;
+    /* Plain lines stay as they are: as Markdown, those of a signature would run together. */
+    return (format == FORMAT_MARKDOWN && !reading.uses_markdown) ||
+           text_to_html(cx, body, format, &mail->html);
 }

@@ -9,5 +9,8 @@ struct mail view_bulletin_mail(struct ctx *cx, const struct bulletin *bulletin,
                                const char *unsubscribe_url);
 struct mail view_invitation_mail(struct ctx *cx, const char *workspace_name, const char *link);
 struct mail view_reset_mail(struct ctx *cx, const char *link);
+/* This one is addressed, and has no sender. It parses the draft, so never hold a lock. */
+bool view_pitch_mail(struct ctx *cx, const struct change *change, const char *draft,
+                     struct mail *mail);
 
 #endif

@@ -200,3 +200,22 @@ def test_a_server_must_be_allowed_and_away_from_localhost_encrypted(new_slipway,
     for host, cause in (("127.0.0.1", "ALLOW_HOSTS"), ("127.0.0.2", "does not offer STARTTLS")):
         refused = owner.request("POST", "/v1/connections", plain(new_server(host)))
         assert cause in refused.error(422, "connection_failed")["message"]
+
+
+def test_the_subject_is_the_line_that_a_reader_sees_and_the_reviewer_is_shown_it(
+    app, owner, agent, server, tick
+):
+    for draft, format_, subject in [
+        ("\n  Subject: 2*3*4 buns\nDear Sam", "markdown", "2*3*4 buns"),
+        ("**Subject:** Fish &amp; chips\n\nDear Sam", "markdown", "Fish & chips"),
+        ("# Subject: Buns\r\n\r\nDear Sam", "markdown", "Buns"),
+        ("<p><b>Subject:</b> Rye</p><p>Dear Sam</p>", "html", "Rye"),
+        ("Subject:\n\nDear Sam", "text", "Our bread"),
+        ("Dear Sam", "markdown", "Our bread"),
+    ]:
+        change = pitch(agent, draft=draft, format=format_)
+        assert f"with the subject “{subject}”" in app.open(f"/changes/{change['id']}").text
+        owner.approve(change)
+        tick()
+        letter = server.letters.pop()
+        assert (letter.subject, letter.text.strip()) == (subject, "Dear Sam")

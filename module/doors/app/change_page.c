@@ -10,6 +10,7 @@
 #include "store/brand_books.h"
 #include "store/changes.h"
 #include "store/targets.h"
+#include "views/letters.h"
 
 #include <inttypes.h>
 
@@ -164,6 +165,24 @@ static bool draw_overlaps(const struct change_page *page)
     return true;
 }
 
+/* Where the draft gives no subject, the title goes out as one. */
+static bool draw_envelope(const struct change_page *page)
+{
+    struct ctx *cx = page->visit->cx;
+    const struct change *change = page->change;
+    struct mail mail;
+
+    if (change->kind != KIND_PITCH || !change->target.to || !page->version->draft ||
+        !change_is_open(change))
+        return true;
+    if (!view_pitch_mail(cx, change, page->version->draft, &mail))
+        return false;
+    draw_notice(page->visit, TONE_INFO, NULL,
+                arena_format(cx->arena, "It is an email to %s, with the subject “%s”.", mail.to,
+                             mail.subject));
+    return true;
+}
+
 static bool draw_notices(const struct change_page *page)
 {
     struct visit *visit = page->visit;
@@ -179,7 +198,7 @@ static bool draw_notices(const struct change_page *page)
                                  change->spend_currency));
     draw_resolution(page);
     draw_check(page);
-    return draw_overlaps(page);
+    return draw_envelope(page) && draw_overlaps(page);
 }
 
 static void draw_views(const struct change_page *page, bool is_new, const char *view)
