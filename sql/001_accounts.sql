@@ -13,6 +13,8 @@ CREATE TABLE slipway_workspaces (
   levels SMALLINT NOT NULL,
   -- Names the brand book's version, by which workers know their compiled copies; 0 for no book.
   book_stamp BIGINT NOT NULL DEFAULT 0,
+  -- Whether there was a judge when its drafts were checked.
+  has_judge TINYINT NOT NULL DEFAULT 0,
   -- The Weekly Ship: when the next set is due (0 until a pass works it out), and the last one made.
   week_began_at BIGINT,
   week_ends_at BIGINT NOT NULL DEFAULT 0,
@@ -25,6 +27,7 @@ CREATE TABLE slipway_workspaces (
   created_at BIGINT NOT NULL,
   UNIQUE KEY by_slug (slug),
   KEY by_digest (digest_at),
+  KEY by_judge (has_judge),
   KEY by_untaken (first_untaken),
   KEY by_week (week_ends_at)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;

@@ -97,7 +97,7 @@ enum change_flag {
     FLAG_UNCONFIRMED = 1 << 16,    /* it may have been written, and the site will not say */
     FLAG_HAS_HEADINGS = 1 << 17,   /* so section actions are worth offering */
     FLAG_SECTIONS_ASKED = 1 << 18, /* the agent must leave its decided sections alone */
-    FLAG_OVER_CAP = 1 << 19,       /* the daily cap sent it back */
+    FLAG_YES_ONLY = 1 << 19,       /* the cap or a restore returned it: no L3 set */
     FLAG_IN_OPEN_SET = 1 << 20,    /* so it shows in the Inbox only through its set */
 
     /* Of a set. */
@@ -108,6 +108,7 @@ enum change_flag {
 
     FLAG_AWAITS_UNBLOCKING = 1 << 25, /* it is with the agent because its draft was blocked */
     FLAG_WINDOW_OWED = 1 << 26,       /* only the draft check kept it from a window */
+    FLAG_EDITED_IN_SET = 1 << 27,     /* it is not at the version that it joined with */
 
     FLAG_MISADDRESSED = 1 << 28, /* its ref or path is another page than its URL: needs a person */
     FLAG_UNDO_ON_ARRIVAL = 1 << 29, /* its set was undone while a pass was writing it */

@@ -71,6 +71,8 @@ void dossier_next_version(struct dossier *dossier)
     dossier->version_is_new = true;
     change->version = version->number;
     change->title = version->title;
+    change_flag(change, FLAG_YES_ONLY, false);
+    change_flag(change, FLAG_EDITED_IN_SET, change->bundle_id != NULL);
     change_flag(change, FLAG_HAS_HEADINGS,
                 may_have_headings(version->draft) || may_have_headings(version->before));
     /* With no draft to tell two plans apart, their titles do. */

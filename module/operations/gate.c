@@ -94,10 +94,9 @@ static bool turn_back(struct dossier *dossier, struct gate gate, bool has_connec
     /* Or no later yes could get it past the gate either. */
     if (!has_connection)
         dossier->change.connection_id = NULL;
-    if (!change_ask_again(dossier, gate.why))
-        return false;
-    change_flag(&dossier->change, FLAG_OVER_CAP, gate.is_over_cap);
-    return !gate.is_over_cap || change_save(dossier);
+    if (gate.is_over_cap)
+        change_flag(&dossier->change, FLAG_YES_ONLY, true);
+    return change_ask_again(dossier, gate.why);
 }
 
 void change_give_yes(struct dossier *dossier)
@@ -193,11 +192,13 @@ static bool release(struct dossier *dossier)
         change_flag(change, FLAG_UNINSPECTED, true);
         change_flag(change, FLAG_WANTS_PASS, true);
     }
-    if (change_has(change, FLAG_WINDOW_OWED))
+    /* A member gets its window back with the rest of its set. */
+    if (change_has(change, FLAG_WINDOW_OWED) && !change->bundle_id)
         return change_place(dossier, text);
     return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
                                                .text = text,
-                                               .events = was_blocked ? EMIT(EVENT_DRAFTED) : 0 }) &&
+                                               .events = was_blocked ? EMIT(EVENT_DRAFTED) : 0,
+                                               .stays_in_set = true }) &&
            set_offer(dossier);
 }
 
@@ -208,32 +209,49 @@ bool change_unblock(struct dossier *dossier)
                                                .text = "Its draft is no longer blocked." });
 }
 
+/* The gate would refuse the same yes, but take a member out of its set for it. */
+static bool wait_for_judge(struct dossier *dossier)
+{
+    static const char why[] = "The voice rules changed after a key approved it.";
+
+    return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                               .text = why,
+                                               .reason = why,
+                                               .sent_back = true,
+                                               .stays_in_set = policy_fits_set(&dossier->change) });
+}
+
 bool change_reconsider(struct dossier *dossier, const char *page)
 {
     struct ctx *cx = dossier->cx;
     struct change *change = &dossier->change;
+    bool is_on_window = change->state == STATE_WINDOW ||
+                        (change->state == STATE_QUEUED && change->yes == YES_WINDOW);
+    bool is_undecided = is_on_window || change->state == STATE_NEEDS_YES;
     const char *refused_before;
     const char *barred;
 
-    if (change->state == STATE_WINDOW)
+    if (is_on_window)
         note_window_owed(dossier);
-    if (change->check == CHECK_BLOCKED &&
-        change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW) | IN(STATE_PASTE)))
+    if (change->check == CHECK_BLOCKED && (is_undecided || change->state == STATE_PASTE))
         return change_send_back(dossier, "Its draft uses a never-say phrase.");
-    if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)) && !is_unblocked(change))
+    if (change->check == CHECK_PENDING && change->state == STATE_QUEUED &&
+        change->yes == YES_ASSISTANT)
+        return wait_for_judge(dossier);
+    if (!is_undecided && !is_unblocked(change))
         return change_save(dossier);
     if (!refusals_consult(dossier, page, &refused_before))
         return false;
     if (refused_before)
         return change_send_back(dossier, refused_before);
-    if (is_unblocked(change) || (change->state == STATE_NEEDS_YES && dossier->has_newly_passed))
-        return release(dossier);
     if (change->bundle_id && !policy_fits_set(change))
         return change_ask_again(dossier, change->risk == RISK_SAFE
                                              ? "It no longer passes the draft check."
                                              : "It is no longer classed as safe.");
+    if (is_unblocked(change) || (change->state == STATE_NEEDS_YES && dossier->has_newly_passed))
+        return release(dossier);
     barred = policy_bars_window(change, &dossier->session->workspace, cx->now);
-    if (change->state != STATE_WINDOW || !barred)
+    if (!is_on_window || !barred)
         return change_save(dossier);
     return change_cancel_window(dossier, barred);
 }

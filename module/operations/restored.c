@@ -1,6 +1,7 @@
 #include "operations/backup.h"
 
 #include "operations/transition.h"
+#include "store/changes.h"
 #include "store/pulls.h"
 #include "store/sessions.h"
 #include "store/tables.h"
@@ -21,6 +22,7 @@ static bool take_back_yes(struct ctx *cx, void *argument)
 
     if (!dossier_open_number(&dossier, cx, &restoration->session, restoration->number))
         return false;
+    change_flag(&dossier.change, FLAG_YES_ONLY, true);
     if (change_in(&dossier.change, IN(STATE_WINDOW) | IN(STATE_QUEUED))) {
         restoration->returned++;
         return change_move(&dossier, (struct step){ .to = STATE_NEEDS_YES,
@@ -47,6 +49,7 @@ static bool restore_workspace(struct ctx *cx, void *argument)
         return false;
     workspace->hold = true;
     if (!store_workspace_save(cx, workspace, NULL) || !store_merges_cancel(cx, workspace->id) ||
+        !store_changes_forgo_windows(cx, workspace->id, LANE_OWN_SITE) ||
         !store_changes_shipping(cx, workspace->id, &keys))
         return false;
     for (size_t i = 0; i < keys.count; i++) {

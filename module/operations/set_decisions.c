@@ -152,7 +152,8 @@ static bool undo_set(struct decision *decision, const struct changes *members)
             !pass_on(decision, member, decision->in, decide_undo))
             return false;
         /* Or it would ship after the rest had been taken back. */
-        if (change_in(member, IN(STATE_WINDOW) | IN(STATE_QUEUED)) &&
+        if ((change_in(member, IN(STATE_WINDOW) | IN(STATE_QUEUED)) ||
+             change_has(member, FLAG_WINDOW_OWED)) &&
             !pass_on(decision, member, &stop, decide_stop))
             return false;
         if (member->state == STATE_CLAIMED && member->written_at == 0 &&

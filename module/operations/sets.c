@@ -35,7 +35,7 @@ static bool derive(struct dossier *set, const char *text)
 
     if (!store_set_members(cx, workspace_id, change->id, &members))
         return false;
-    to = policy_derive_set(cx->arena, change, &members, cx->now);
+    to = policy_derive_set(cx->arena, change, &members);
     if (to == change->state)
         return text ? change_note(set, text) : change_save(set);
     if (!text)
@@ -74,6 +74,7 @@ void member_leave(struct dossier *member)
     change->former_set = change->bundle_id;
     change->bundle_id = NULL;
     change_flag(change, FLAG_IN_OPEN_SET, false);
+    change_flag(change, FLAG_EDITED_IN_SET, false);
 }
 
 static bool join(struct dossier *member, const struct change *set, bool has_window)

@@ -134,7 +134,6 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     /* It outlasts a revision, or a second one could alter what the first could not. */
     if (!change_in(change, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW)))
         change_flag(change, FLAG_SECTIONS_ASKED, false);
-    change_flag(change, FLAG_OVER_CAP, false);
     change_flag(change, FLAG_AWAITS_UNBLOCKING,
                 step->to == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED &&
                     (step->sent_back || !(step->events & EMIT(EVENT_REGENERATE_REQUESTED))));
@@ -179,7 +178,9 @@ bool change_move(struct dossier *dossier, struct step step)
     }
     if (change->number == 0)
         events |= EMIT(EVENT_FILED);
-    if (change->bundle_id && policy_leaves_set(step.to) && !step.stays_in_set) {
+    /* A later yes to the set must not cover text that the set never showed. */
+    if (change->bundle_id && policy_leaves_set(step.to) &&
+        (!step.stays_in_set || change_has(change, FLAG_EDITED_IN_SET))) {
         member_leave(dossier);
         if (step.sent_back || step.to == STATE_FAILED)
             step.text = arena_format(dossier->cx->arena, "Left out of this week's Weekly Ship: %s",
@@ -221,16 +222,17 @@ bool change_ask_again(struct dossier *dossier, const char *why)
 
 bool change_cancel_window(struct dossier *dossier, const char *clause)
 {
+    const struct change *change = &dossier->change;
     const char *why =
         arena_format(dossier->cx->arena, "Its window was cancelled, because %s.", clause);
+    bool stays = change_has(change, FLAG_WINDOW_OWED) ||
+                 !policy_set_has_window(change, &dossier->session->workspace);
 
-    return change_move(dossier,
-                       (struct step){ .to = STATE_NEEDS_YES,
-                                      .text = why,
-                                      .reason = why,
-                                      .sent_back = true,
-                                      .stays_in_set = !policy_set_has_window(
-                                          &dossier->change, &dossier->session->workspace) });
+    return change_move(dossier, (struct step){ .to = STATE_NEEDS_YES,
+                                               .text = why,
+                                               .reason = why,
+                                               .sent_back = true,
+                                               .stays_in_set = stays });
 }
 
 bool change_heed(struct dossier *dossier, const char *clause)

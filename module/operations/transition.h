@@ -26,7 +26,7 @@ bool change_send_back(struct dossier *dossier, const char *why);
 /* Back to waiting for a yes. `why` is a sentence. */
 bool change_ask_again(struct dossier *dossier, const char *why);
 /* The same from a window. `clause` follows "because". A member stays in its set if that has lost
- * its window too, and now waits for a yes as it would at L2. */
+ * its window too: until the judge has answered, or to wait for a yes as it would at L2. */
 bool change_cancel_window(struct dossier *dossier, const char *clause);
 /* Saves it after something outside it changed whether it needs a person. If it does, its window
  * ends at once, for the reason in `clause`, so that the Inbox promises nothing that the gate would

@@ -4,6 +4,8 @@
 #include "operations/sets.h"
 #include "operations/transition.h"
 #include "policy/notices.h"
+#include "policy/placement.h"
+#include "policy/sets.h"
 #include "store/sets.h"
 
 #define UNTOLD \
@@ -24,9 +26,8 @@ static bool work_on_member(struct ctx *cx, void *argument)
            task->work(&member, &task->set->change);
 }
 
-static bool for_windowed_members(struct dossier *set,
-                                 bool (*work)(struct dossier *, const struct change *),
-                                 const char *text)
+static bool for_members(struct dossier *set, unsigned states,
+                        bool (*work)(struct dossier *, const struct change *), const char *text)
 {
     struct changes members;
 
@@ -34,7 +35,7 @@ static bool for_windowed_members(struct dossier *set,
         return false;
     set_begin_work(set);
     for (size_t i = 0; i < members.count; i++)
-        if (members.items[i].state == STATE_WINDOW &&
+        if (change_in(&members.items[i], states) &&
             !in_scratch(set->cx, work_on_member,
                         &(struct member_work){ set, members.items[i].number, work }))
             return false;
@@ -65,7 +66,7 @@ bool window_told(struct dossier *dossier)
         arena_format(cx->arena, "Its window now ends %s, 24 hours after its first notice went out.",
                      calendar_format(cx->arena, dossier->session->workspace.time_zone, ships_at,
                                      DATE_WITH_TIME));
-    return change->kind == KIND_BUNDLE ? for_windowed_members(dossier, follow_set, text)
+    return change->kind == KIND_BUNDLE ? for_members(dossier, IN(STATE_WINDOW), follow_set, text)
                                        : change_note(dossier, text);
 }
 
@@ -81,6 +82,32 @@ static bool wait_in_set(struct dossier *member, const struct change *set)
 
 bool window_end_untold(struct dossier *dossier)
 {
-    return dossier->change.kind == KIND_BUNDLE ? for_windowed_members(dossier, wait_in_set, UNTOLD)
-                                               : change_ask_again(dossier, UNTOLD);
+    return dossier->change.kind == KIND_BUNDLE
+               ? for_members(dossier, IN(STATE_WINDOW), wait_in_set, UNTOLD)
+               : change_ask_again(dossier, UNTOLD);
+}
+
+static bool resume_member(struct dossier *member, const struct change *set)
+{
+    const char *barred =
+        policy_bars_window(&member->change, &member->session->workspace, member->cx->now);
+
+    (void)set;
+    change_flag(&member->change, FLAG_WINDOW_OWED, false);
+    if (barred)
+        return change_cancel_window(member, barred);
+    return change_move(member,
+                       (struct step){ .to = STATE_WINDOW,
+                                      .text = "The Weekly Ship's 48-hour window began again." });
+}
+
+bool window_resume_set(struct dossier *set)
+{
+    struct changes members;
+
+    if (!store_set_members(set->cx, set->session->workspace.id, set->change.id, &members))
+        return false;
+    return policy_set_is_owed_window(&members)
+               ? for_members(set, IN(STATE_NEEDS_YES) | IN(STATE_WINDOW), resume_member, NULL)
+               : set_end_work(set, NULL);
 }

@@ -1,4 +1,4 @@
-/* What a notice, or the lack of one, does to a change's or a set's window. Under the lock. */
+/* What a notice, the lack of one, or the judge does to a window. Under the lock. */
 #ifndef SLIPWAY_OPERATIONS_WINDOWS_H
 #define SLIPWAY_OPERATIONS_WINDOWS_H
 
@@ -8,5 +8,7 @@
 bool window_told(struct dossier *dossier);
 /* It reached its end with a notice still owed, so it waits for a yes. */
 bool window_end_untold(struct dossier *dossier);
+/* Brings a set up to date, with a full new window if it was only waiting for the judge. */
+bool window_resume_set(struct dossier *set);
 
 #endif

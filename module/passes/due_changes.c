@@ -7,12 +7,13 @@
 #include "operations/gate.h"
 #include "operations/notices.h"
 #include "operations/set_decisions.h"
-#include "operations/sets.h"
 #include "operations/windows.h"
+#include "passes/workspaces.h"
 #include "policy/lifecycle.h"
 #include "store/changes.h"
 #include "store/jobs.h"
 #include "store/sessions.h"
+#include "store/workspaces.h"
 #include "store/writes.h"
 
 #include <inttypes.h>
@@ -74,7 +75,7 @@ static bool assess(struct dossier *dossier, const char **unreadable)
 static bool look_at_set(struct dossier *set)
 {
     struct ctx *cx = set->cx;
-    bool window_ended = set->change.state == STATE_WINDOW && set->change.ships_at <= cx->now;
+    bool window_ended = policy_window_has_ended(&set->change, cx->now);
     struct waiting_members members;
     bool is_untold;
 
@@ -83,7 +84,7 @@ static bool look_at_set(struct dossier *set)
         return false;
     change_flag(&set->change, FLAG_WANTS_PASS, false);
     if (!window_ended)
-        return set_end_work(set, NULL);
+        return window_resume_set(set);
     return notice_is_owed(set, &is_untold) &&
            (is_untold ? window_end_untold(set)
                       : set_approve(set, &members, "Its 48-hour window ended."));
@@ -123,7 +124,7 @@ static bool look_at(struct ctx *cx, void *argument)
         return change_send_back(&dossier, unreadable);
     if (!change_reconsider(&dossier, NULL))
         return false;
-    if (change->state == STATE_WINDOW && change->ships_at <= cx->now && !end_window(&dossier))
+    if (policy_window_has_ended(change, cx->now) && !end_window(&dossier))
         return false;
     if (!judging_queue(&dossier) || !dispatch(&dossier))
         return false;
@@ -151,10 +152,18 @@ static bool look_or_postpone(struct ctx *cx, struct change_key key)
     return store_change_postpone(cx, key, cx->now + PAUSE_AFTER_FAULT);
 }
 
+static bool check_drafts_again(struct ctx *cx, struct session *session)
+{
+    return store_judge_mark(cx, session->workspace.id) &&
+           store_changes_wake(cx, session->workspace.id);
+}
+
 bool pass_due_changes(struct ctx *cx, int64_t deadline)
 {
     struct change_keys due;
 
+    if (!pass_visit_all(cx, store_judge_changed, check_drafts_again, "the draft check"))
+        return false;
     do {
         if (!store_changes_due(cx, BATCH, &due))
             return false;

@@ -58,13 +58,23 @@ bool policy_is_urgent(const struct change *change)
     return change_in(change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)) || change->undo == UNDO_UNDOING;
 }
 
+/* A member's window ends with its set's. */
+static bool has_own_window(const struct change *change)
+{
+    return change->state == STATE_WINDOW && !change->bundle_id;
+}
+
+bool policy_window_has_ended(const struct change *change, int64_t now)
+{
+    return has_own_window(change) && change->ships_at <= now;
+}
+
 int64_t policy_due_at(const struct change *change)
 {
     /* Both are long past, and a pass takes the latest first. */
     if (change_has(change, FLAG_WANTS_PASS))
         return policy_is_urgent(change) ? 2 : 1;
-    /* A member's window ends with its set's. */
-    return change->state == STATE_WINDOW && !change->bundle_id ? change->ships_at : 0;
+    return has_own_window(change) ? change->ships_at : 0;
 }
 
 bool policy_shows_failure(const struct change *change)

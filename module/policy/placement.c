@@ -18,7 +18,9 @@ const char *policy_needs_person(const struct change *change, int64_t now)
         return "its class is never";
     if (!change_is_reversible(change))
         return "it cannot be undone";
-    if (change_has(change, FLAG_MEMBER_NEEDS_PERSON))
+    if (change_has(change, FLAG_MEMBER_NEEDS_PERSON) ||
+        (change->kind == KIND_BUNDLE &&
+         (change->paused_until > now || change->caution_until > now)))
         return "one of its changes does";
     if (change->check == CHECK_HELD)
         return "the draft check holds it";

@@ -12,7 +12,8 @@ bool policy_set_has_window(const struct change *change, const struct workspace *
 bool policy_fits_set(const struct change *change)
 {
     return change->kind != KIND_BUNDLE && change->risk == RISK_SAFE &&
-           change_is_reversible(change) && change->check == CHECK_PASS;
+           change_is_reversible(change) &&
+           (change->check == CHECK_PASS || change->check == CHECK_PENDING);
 }
 
 bool policy_may_join(const struct change *change, const struct workspace *workspace, int64_t now)
@@ -20,10 +21,26 @@ bool policy_may_join(const struct change *change, const struct workspace *worksp
     bool is_waiting = change->state == STATE_NEEDS_YES ||
                       (change->state == STATE_WINDOW && change->ships_at > now);
 
-    if (!is_waiting || change->bundle_id || !policy_fits_set(change))
+    if (!is_waiting || change->bundle_id || !policy_fits_set(change) || change->check != CHECK_PASS)
         return false;
     return !policy_set_has_window(change, workspace) ||
-           (!policy_needs_person(change, now) && !change_has(change, FLAG_OVER_CAP));
+           (!policy_needs_person(change, now) && !change_has(change, FLAG_YES_ONLY));
+}
+
+bool policy_set_is_owed_window(const struct changes *members)
+{
+    bool is_owed = false;
+
+    for (size_t i = 0; i < members->count; i++) {
+        const struct change *member = &members->items[i];
+
+        if (member->state != STATE_NEEDS_YES)
+            continue;
+        if (member->check == CHECK_PENDING)
+            return false;
+        is_owed |= change_has(member, FLAG_WINDOW_OWED);
+    }
+    return is_owed;
 }
 
 bool policy_leaves_set(enum state to)
@@ -60,16 +77,29 @@ const char *policy_set_title(struct arena *arena, const struct changes *members)
                         kinds.length ? ")" : "");
 }
 
-static void derive_from_member(struct change *set, const struct change *member, int64_t now)
+static void derive_from_waiting_member(struct change *set, const struct change *member)
 {
-    if (policy_inbox_at(member) != 0)
-        change_flag(set, FLAG_MEMBER_IN_INBOX, true);
-    if (member->state == STATE_NEEDS_YES && policy_needs_person(member, now))
+    /* Reasons that run out are kept as times, since nothing saves the set when they do. */
+    if (member->paused_until > set->paused_until)
+        set->paused_until = member->paused_until;
+    if (member->caution_until > set->caution_until)
+        set->caution_until = member->caution_until;
+    if (member->check == CHECK_PENDING)
+        set->check = CHECK_PENDING;
+    else if (policy_needs_person(member, INT64_MAX))
         change_flag(set, FLAG_MEMBER_NEEDS_PERSON, true);
-    if (member->state == STATE_NEEDS_YES && member->unjudged_rule) {
+    if (member->unjudged_rule) {
         set->unjudged_rules = member->unjudged_rules;
         set->unjudged_rule = member->unjudged_rule;
     }
+}
+
+static void derive_from_member(struct change *set, const struct change *member)
+{
+    if (policy_inbox_at(member) != 0)
+        change_flag(set, FLAG_MEMBER_IN_INBOX, true);
+    if (member->state == STATE_NEEDS_YES)
+        derive_from_waiting_member(set, member);
     /* A set can span repositories. It shows a pull request that is still open, if it has one. */
     if (member->pull_url && (!set->pull_url || member->state == STATE_MERGE)) {
         set->pull_number = member->pull_number;
@@ -135,8 +165,7 @@ static enum state closed_state(struct change *set, const struct changes *members
     return STATE_FAILED;
 }
 
-enum state policy_derive_set(struct arena *arena, struct change *set, const struct changes *members,
-                             int64_t now)
+enum state policy_derive_set(struct arena *arena, struct change *set, const struct changes *members)
 {
     static const enum state earliest_first[] = { STATE_NEEDS_YES, STATE_WINDOW, STATE_QUEUED,
                                                  STATE_CLAIMED,   STATE_MERGE,  STATE_PASTE };
@@ -145,12 +174,15 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
     set->title = policy_set_title(arena, members);
     set->written_at = set->pull_number = 0;
     set->pull_url = set->reason = NULL;
-    set->unjudged_rules = 0;
+    set->check = CHECK_PASS;
+    set->unjudged_rules = set->paused_until = set->caution_until = 0;
     set->unjudged_rule = NULL;
     change_flag(set, FLAG_MEMBER_IN_INBOX, false);
     change_flag(set, FLAG_MEMBER_NEEDS_PERSON, false);
     for (size_t i = 0; i < members->count; i++)
-        derive_from_member(set, &members->items[i], now);
+        derive_from_member(set, &members->items[i]);
+    if (policy_set_is_owed_window(members))
+        change_flag(set, FLAG_WANTS_PASS, true);
     derive_undo(arena, set, members);
     if (to_paste > 0)
         set->reason =

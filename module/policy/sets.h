@@ -12,9 +12,13 @@ enum {
 
 /* Whether a set made with this change would ship on a window, rather than wait for a yes. */
 bool policy_set_has_window(const struct change *change, const struct workspace *workspace);
-/* Whether it is the sort of change that a set holds. */
+/* Whether it is the sort of change that a set holds. A member stays while its verdict is pending.
+ */
 bool policy_fits_set(const struct change *change);
 bool policy_may_join(const struct change *change, const struct workspace *workspace, int64_t now);
+
+/* Whether the set lost its window to the judge, who has now answered for every member. */
+bool policy_set_is_owed_window(const struct changes *members);
 
 /* Whether moving a member to `to` takes it out of its set. */
 bool policy_leaves_set(enum state to);
@@ -23,7 +27,7 @@ bool policy_leaves_set(enum state to);
 const char *policy_set_title(struct arena *arena, const struct changes *members);
 
 /* Copies into `set` all that follows from its members, except its state, which it gives. */
-enum state policy_derive_set(struct arena *arena, struct change *set, const struct changes *members,
-                             int64_t now);
+enum state policy_derive_set(struct arena *arena, struct change *set,
+                             const struct changes *members);
 
 #endif

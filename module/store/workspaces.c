@@ -1,16 +1,18 @@
 #include "store/workspaces.h"
 
 #include "base/calendar.h"
+#include "base/config.h"
 #include "base/strings.h"
 
 bool store_workspace_add(struct ctx *cx, const char *slug, const char *name, const char *time_zone,
                          int64_t *workspace_id)
 {
-    if (db_run(cx,
-               "INSERT INTO slipway_workspaces (slug, name, time_zone, levels, created_at)"
-               " VALUES (?, ?, ?, ?, ?)",
-               ARGS(arg_text(slug), arg_text(name), arg_text(time_zone),
-                    arg_integer(DEFAULT_LEVELS), arg_integer(cx->now)))) {
+    if (db_run(
+            cx,
+            "INSERT INTO slipway_workspaces (slug, name, time_zone, levels, has_judge, created_at)"
+            " VALUES (?, ?, ?, ?, ?, ?)",
+            ARGS(arg_text(slug), arg_text(name), arg_text(time_zone), arg_integer(DEFAULT_LEVELS),
+                 arg_integer(cx->config->judge_url != NULL), arg_integer(cx->now)))) {
         *workspace_id = db_inserted_id(cx);
         return true;
     }
@@ -56,6 +58,22 @@ bool store_workspace_save(struct ctx *cx, const struct workspace *workspace, con
                   " SET name = COALESCE(?, name), time_zone = ?, hold = ?, levels = ? WHERE id = ?",
                   ARGS(arg_text(name), arg_text(workspace->time_zone), arg_integer(workspace->hold),
                        arg_integer(workspace->levels), arg_integer(workspace->id)));
+}
+
+bool store_judge_changed(struct ctx *cx, int64_t after, int64_t limit, struct change_keys *found)
+{
+    return store_change_keys(
+        cx,
+        "SELECT id, 0 FROM slipway_workspaces FORCE INDEX (by_judge)"
+        " WHERE has_judge = ? AND id > ? ORDER BY id LIMIT ?",
+        ARGS(arg_integer(cx->config->judge_url == NULL), arg_integer(after), arg_integer(limit)),
+        found);
+}
+
+bool store_judge_mark(struct ctx *cx, int64_t workspace_id)
+{
+    return db_run(cx, "UPDATE slipway_workspaces SET has_judge = ? WHERE id = ?",
+                  ARGS(arg_integer(cx->config->judge_url != NULL), arg_integer(workspace_id)));
 }
 
 bool store_cap(struct ctx *cx, const struct workspace *workspace, enum lane lane, struct cap *cap)

@@ -4,6 +4,7 @@
 
 #include "base/db.h"
 #include "model/workspace.h"
+#include "store/changes.h"
 
 struct workspace_names {
     const char *slug;
@@ -27,6 +28,10 @@ bool store_installation_lock(struct ctx *cx);
 bool store_workspace_names(struct ctx *cx, int64_t workspace_id, struct workspace_names *names);
 /* A NULL name keeps the one it has. */
 bool store_workspace_save(struct ctx *cx, const struct workspace *workspace, const char *name);
+
+/* Workspaces whose drafts were checked before a judge was set up, or taken away. */
+bool store_judge_changed(struct ctx *cx, int64_t after, int64_t limit, struct change_keys *found);
+bool store_judge_mark(struct ctx *cx, int64_t workspace_id);
 
 /* "Today" is the workspace's own calendar day. */
 bool store_cap(struct ctx *cx, const struct workspace *workspace, enum lane lane, struct cap *cap);

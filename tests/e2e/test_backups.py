@@ -95,6 +95,25 @@ def test_a_restore_sets_the_hold_and_takes_back_every_yes(
     assert {page.stored() for page in pages} == {"<p>Come and see us.</p>"}
 
 
+def test_what_a_restore_returned_gets_no_window_by_a_set_or_a_lifted_block(
+    slipway, workspace, agent, owner, clock, tick
+):
+    workspace.set_level("L3")
+    rule = owner.post("/v1/learned-rules", {"note": "Never say 'synergy'."})
+    returned, revised, blocked = agent.file(), agent.file(), agent.file(draft="Synergy.")
+    slipway.command("restored")
+    owner.patch("/v1/workspace", {"hold": False})
+    owner.delete(f"/v1/learned-rules/{rule['id']}")
+    tick()
+    assert owner.read(blocked)["waiting_for"] == "yes"
+    clock.set(clock.next("Mon", at="09:00"))
+    agent.put(f"/v1/changes/{revised['id']}/draft", {"version": 1, "draft": "Come soon."})
+    agent.file()
+    tick()
+    assert owner.read(revised)["bundle_id"]
+    assert (owner.read(returned)["waiting_for"], owner.read(returned)["bundle_id"]) == ("yes", None)
+
+
 def test_a_claim_in_a_backup_is_not_written_without_a_new_yes(
     slipway, agent, owner, proxied_wordpress, proxy, clock
 ):

@@ -8,6 +8,7 @@ from harness import DAY, HOUR, Installation, Proxy, eventually
 
 ROUTE = "^/v1/chat/completions$"
 PASS = {"verdict": "pass", "violations": []}
+VIOLATION = {"verdict": "violation", "violations": [{"reason": "Cold."}]}
 
 
 def completion(content, finish_reason="stop", refusal=None):
@@ -161,7 +162,7 @@ def test_a_failing_judge_is_asked_again_for_a_day(agent, judge, rule, clock, tic
 def test_a_slow_verdict_counts_only_for_what_was_asked(slipway, workspace, judge, rule, moved):
     agent = workspace.agent
     slow = answer(judge, completion(PASS), hang=True, times=1)
-    answer(judge, completion({"verdict": "violation", "violations": [{"reason": "Cold."}]}))
+    answer(judge, completion(VIOLATION))
     change = agent.file()
     running = slipway.start_tick()
     eventually(lambda: slow.calls)
@@ -196,3 +197,148 @@ def test_a_new_rule_takes_a_window_away_until_the_judge_has_passed_it_again(
     owner.post("/v1/learned-rules", {"note": "Be brief."})
     tick()
     assert (agent.read(change)["ships_at"], len(judge.calls)) == (clock.stamp(48 * HOUR), 2)
+
+
+def make_set(workspace, clock, level, *drafts):
+    """A Weekly Ship made before there was any rule, and its members."""
+    workspace.set_level(level)
+    clock.set(clock.next("Mon", at="09:00"))
+    members = [workspace.agent.file(draft=draft) for draft in drafts]
+    workspace.slipway.tick()
+    return workspace.owner.get("/v1/changes", kind="bundle")["data"][0], members
+
+
+def add_rule(owner):
+    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Be warm."}]})
+
+
+def places(actor, changes):
+    return [(now["bundle_id"], now["waiting_for"]) for now in map(actor.read, changes)]
+
+
+@pytest.mark.parametrize(("level", "placed"), [("L2", "yes"), ("L3", "window")])
+def test_members_wait_in_their_set_for_a_verdict_and_leave_only_if_held(
+    workspace, owner, judge, clock, tick, level, placed
+):
+    weekly, members = make_set(workspace, clock, level, "Quick.", "Slow.", "Go away.")
+    answer(judge, completion(PASS), when=about("Quick."))
+    answer(judge, {}, 503, times=2)
+    answer(judge, completion(VIOLATION), when=about("Go away."))
+    answer(judge, completion(PASS))
+    clock.advance(48 * HOUR)
+    add_rule(owner)
+    tick()
+    assert places(owner, members) == [(weekly["id"], "yes")] * 3
+    assert standing(owner.read(weekly)) == ("yes", "pending")
+    assert [row["id"] for row in owner.get("/v1/inbox")["data"]] == [weekly["id"]]
+    workspace.key("approve:*:*").try_act(weekly, "approve", version=1).error(403, "person_required")
+
+    clock.advance(HOUR)
+    tick()
+    assert places(owner, members) == [(weekly["id"], placed)] * 2 + [(None, "yes")]
+    assert standing(owner.read(weekly)) == (placed, "pass")
+    ships_at = clock.stamp(48 * HOUR) if level == "L3" else None
+    assert {owner.read(each)["ships_at"] for each in [weekly, *members[:2]]} == {ships_at}
+    clock.advance(48 * HOUR)
+    tick()
+    assert owner.read(weekly)["waiting_for"] == ("paste" if level == "L3" else "yes")
+
+
+@pytest.mark.parametrize("level", ["L2", "L3"])
+def test_a_person_can_approve_a_set_that_the_judge_has_yet_to_hear(workspace, owner, clock, level):
+    weekly, members = make_set(workspace, clock, level, "One.", "Two.")
+    add_rule(owner)
+    owner.approve(weekly)
+    assert places(owner, members) == [(weekly["id"], "paste")] * 2
+
+
+def test_a_set_whose_lane_was_lowered_meanwhile_gets_no_window_back(
+    workspace, owner, judge, clock, tick
+):
+    weekly, members = make_set(workspace, clock, "L3", "One.", "Two.")
+    answer(judge, {}, 503, times=2)
+    answer(judge, completion(PASS))
+    add_rule(owner)
+    tick()
+    workspace.set_level("L2")
+    workspace.set_level("L3")
+    clock.advance(HOUR)
+    tick()
+    assert places(owner, members) == [(weekly["id"], "yes")] * 2
+    assert standing(owner.read(weekly)) == ("yes", "pass")
+
+
+def test_a_rule_added_under_the_hold_gives_an_ended_window_back_once_judged(
+    workspace, owner, agent, judge, clock, tick
+):
+    weekly, members = make_set(workspace, clock, "L3", "One.", "Two.")
+    alone = agent.file()
+    answer(judge, completion(PASS))
+    owner.patch("/v1/workspace", {"hold": True})
+    clock.advance(48 * HOUR)
+    tick()
+    add_rule(owner)
+    owner.patch("/v1/workspace", {"hold": False})
+    tick()
+    assert places(owner, [alone, *members]) == [(None, "window"), *[(weekly["id"], "window")] * 2]
+
+
+def test_a_new_rule_takes_back_a_keys_yes_and_leaves_the_set_whole(
+    workspace, owner, judge, clock, tick
+):
+    weekly, members = make_set(workspace, clock, "L2", "One.", "Two.")
+    answer(judge, completion(PASS))
+    approver = workspace.key("approve:*:*")
+    owner.patch("/v1/workspace", {"hold": True})
+    approver.approve(weekly)
+    add_rule(owner)
+    owner.patch("/v1/workspace", {"hold": False})
+    tick()
+    assert places(owner, members) == [(weekly["id"], "yes")] * 2
+    assert approver.approve(weekly)["waiting_for"] == "paste"
+
+
+def test_undoing_a_set_stops_members_that_wait_for_their_window(
+    new_slipway, judge, clock, unconnected_wordpress
+):
+    slipway = new_slipway(JUDGE_URL=f"{judge.url}/v1/", JUDGE_MODEL="small")
+    workspace, tick = slipway.new_workspace(), slipway.tick
+    owner, agent = workspace.owner, workspace.agent
+    unconnected_wordpress.connect(workspace, "slipway")
+    live = agent.file(target={"url": unconnected_wordpress.page().url})
+    weekly, (waiting,) = make_set(workspace, clock, "L3", "One.")
+    owner.approve(live)
+    tick()
+    answer(judge, {}, 503, times=1)
+    answer(judge, completion(PASS))
+    add_rule(owner)
+    tick()
+    owner.act(weekly, "undo")
+    clock.advance(HOUR)
+    tick()
+    assert [owner.read(each)["lifecycle"] for each in (live, waiting)] == ["reverted", "stopped"]
+
+
+def test_a_new_verdict_lets_nothing_that_the_cap_sent_back_join_a_set(
+    workspace, owner, agent, judge, clock, tick
+):
+    answer(judge, completion(PASS))
+    workspace.set_level("L3", daily_cap=0)
+    over = agent.file()
+    clock.advance(48 * HOUR)
+    tick()
+    add_rule(owner)
+    tick()
+    make_set(workspace, clock, "L3", "One.", "Two.")
+    assert places(owner, [over]) == [(None, "yes")]
+
+
+def test_setting_up_a_judge_has_it_hear_what_was_waiting(slipway, workspace, judge, rule, tick):
+    answer(judge, completion(PASS))
+    change = workspace.agent.file()
+    done = slipway.run("tick", SLIPWAY_JUDGE_URL="", SLIPWAY_JUDGE_MODEL="", SLIPWAY_JUDGE_KEY="")
+    assert done.returncode == 0, done.stderr
+    assert "set up a judge" in workspace.agent.read(change)["sentence"]
+    tick()
+    assert workspace.agent.read(change)["draft_check"]["unjudged_rules"] == 0
+    assert workspace.key("approve:*:*").approve(change)["waiting_for"] == "paste"

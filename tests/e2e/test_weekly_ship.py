@@ -399,3 +399,59 @@ def test_a_decline_that_pauses_a_playbook_still_stops_the_whole_set(
     owner.act(monday(), "decline", reason="wrong")
     assert agent.get("/v1/playbooks/page-fix")["paused"]
     assert {standing(owner, change) for change in changes} == {("stopped", None)}
+
+
+def test_an_edit_of_the_book_as_the_window_ends_leaves_the_set_whole(mailing_slipway, clock):
+    workspace = mailing_slipway.new_workspace()
+    owner = workspace.owner
+    workspace.set_level("L3")
+    clock.set(clock.next("Mon", at="09:00"))
+    changes = [workspace.agent.file(), workspace.agent.file()]
+    mailing_slipway.tick()
+    clock.advance(48 * HOUR)
+    owner.patch("/v1/brand-book", {"profile": {"name": "Acme"}})
+    mailing_slipway.tick()
+    assert [standing(owner, change) for change in changes] == [("drafted", "paste")] * 2
+
+
+def test_a_rule_that_nobody_checks_keeps_a_set_whole_under_the_hold(
+    workspace, agent, owner, clock, tick, monday, sunday
+):
+    workspace.set_level("L3")
+    sunday()
+    changes = [agent.file(), agent.file()]
+    weekly = monday()
+    owner.patch("/v1/workspace", {"hold": True})
+    clock.advance(48 * HOUR)
+    tick()
+    owner.patch("/v1/brand-book", {"voice": [{"op": "add", "text": "Be warm."}]})
+    owner.patch("/v1/workspace", {"hold": False})
+    tick()
+    assert standing(owner, weekly) == ("drafted", "yes")
+    assert ids(members(owner, weekly)) == ids(changes)
+
+
+def test_a_set_needs_a_person_only_for_as_long_as_a_member_does(
+    workspace, agent, owner, clock, monday
+):
+    declined = owner.act(agent.file(), "decline", reason="wrong")
+    agent.file(target=declined["target"], draft="Come soon."), agent.file()
+    weekly = monday()
+    assert "one of its changes does" in weekly["sentence"]
+    clock.advance(30 * DAY)
+    assert not agent.read(weekly)["needs_person"]
+    assert workspace.key("approve:*:*").approve(weekly)["waiting_for"] == "paste"
+
+
+def test_a_sets_yes_never_covers_a_version_that_its_member_did_not_join_with(
+    slipway, workspace, agent, owner, monday
+):
+    edited, untouched = agent.file(), agent.file()
+    weekly = monday()
+    owner.patch("/v1/workspace", {"hold": True})
+    workspace.key("approve:*:*").act(edited, "edit", version=1, draft="Come later.")
+    assert ids(members(owner, weekly)) == ids([edited, untouched])
+    slipway.command("restored")
+    owner.approve(weekly)
+    assert standing(owner, untouched) == ("drafted", "paste")
+    assert standing(owner, edited) == ("drafted", "yes")
