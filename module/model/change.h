@@ -120,6 +120,7 @@ enum yes {
     YES_WINDOW,
     YES_ASSISTANT,
     YES_PERSON,
+    YES_LAPSED, /* a bit added by a restore: the yes stays on the receipt, but ships nothing */
 };
 
 /* How far the news of where it stands has got, by email or Slack. */

@@ -231,6 +231,9 @@ bool change_reconsider(struct dossier *dossier, const char *page)
     const char *refused_before;
     const char *barred;
 
+    /* Nobody could write it again, and its approval asks all that matters. */
+    if (change->kind == KIND_PROPOSAL)
+        return change_save(dossier);
     if (is_on_window)
         note_window_owed(dossier);
     if (change->check == CHECK_BLOCKED && (is_undecided || change->state == STATE_PASTE))

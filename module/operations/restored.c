@@ -31,7 +31,7 @@ static bool take_back_yes(struct ctx *cx, void *argument)
                                                     .stays_in_set = true });
     }
     /* A pass must first find out whether it was written. If not, the gate finds it has no yes. */
-    dossier.change.yes = YES_NONE;
+    dossier.change.yes |= YES_LAPSED;
     dossier.change.reason = NULL;
     return change_note(&dossier,
                        "The workspace was restored from a backup. Nothing more is written "

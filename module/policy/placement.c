@@ -105,7 +105,7 @@ static const char *outgrown_yes(const struct gate_facts *facts)
         return "its class was raised after it was approved";
     if (change->yes == YES_PERSON)
         return NULL;
-    if (change->yes == YES_NONE)
+    if (change->yes == YES_NONE || (change->yes & YES_LAPSED))
         return "it has no yes";
     if (change->yes == YES_WINDOW)
         return policy_bars_window(change, facts->workspace, facts->now);

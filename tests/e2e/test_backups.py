@@ -137,6 +137,8 @@ def test_a_restore_takes_back_a_yes_to_merge(slipway, new_repository, desk, owne
     assert desk.after(change)["waiting_for"] == "merge"
     merge(owner, change).expect(200)
     assert desk.after(change)["lifecycle"] == "live"
+    receipt = owner.get(f"/v1/changes/{change['id']}/receipt")
+    assert receipt["approved_by"] == {"type": "person", "name": owner.email}
 
 
 def test_imported_webhooks_keep_their_own_waiting_deliveries(

@@ -179,3 +179,14 @@ def test_a_proposal_that_would_no_longer_do_what_it_shows_is_outdated(owner, age
         owner.try_act(proposal, "approve", version=1).error(409, "proposal_outdated")
     assert owner.get(BOOK) == book
     assert owner.approve(unrelated)["lifecycle"] == "live"
+
+
+def test_a_proposal_is_never_sent_back_to_be_written_again(owner, agent, tick):
+    patch = {"profile": {"name": "Apex"}}
+    declined = proposed(owner, agent.request("PATCH", BOOK, patch))
+    guarded = proposed(owner, agent.request("PATCH", BOOK, {**patch, "version": 1}))
+    owner.act(declined, "decline", reason="wrong")
+    keep(owner)
+    tick()
+    assert owner.read(guarded)["waiting_for"] == "yes"
+    owner.try_act(guarded, "approve", version=1).error(409, "declined_before")

@@ -455,3 +455,77 @@ def test_a_sets_yes_never_covers_a_version_that_its_member_did_not_join_with(
     owner.approve(weekly)
     assert standing(owner, untouched) == ("drafted", "paste")
     assert standing(owner, edited) == ("drafted", "yes")
+
+
+def test_last_weeks_set_keeps_its_members_and_grows_no_more(agent, owner, monday):
+    changes = [agent.file(), agent.file()]
+    weekly = monday()
+    assert monday()["id"] == weekly["id"]
+    assert agent.file()["bundle_id"] is None
+    assert ids(members(owner, weekly)) == ids(changes)
+
+
+def test_moving_the_zone_east_past_nine_on_monday_still_makes_that_weeks_set(
+    agent, owner, clock, tick
+):
+    agent.file(), agent.file()
+    clock.set(clock.next("Mon", at="05:00"))
+    tick()
+    owner.patch("/v1/workspace", {"time_zone": "Asia/Tokyo"})
+    tick()
+    assert len(sets(owner)) == 1
+
+
+def test_the_cap_leaves_the_newest_members_out(
+    workspace, agent, owner, clock, tick, monday, sunday
+):
+    workspace.set_level("L3", daily_cap=2)
+    sunday()
+    changes = [agent.file() for _ in range(3)]
+    weekly = monday()
+    clock.advance(48 * HOUR)
+    tick()
+    assert ids(members(owner, weekly)) == ids(changes[:2])
+    assert "daily cap" in owner.read(changes[2])["sentence"]
+    assert set(ids(inbox(owner))) == {weekly["id"], changes[2]["id"]}
+
+
+def test_a_pause_takes_only_its_playbooks_members_out_of_a_window(
+    workspace, agent, owner, monday, sunday
+):
+    workspace.set_level("L3")
+    sunday()
+    run = agent.post("/v1/runs", {"playbook": "page-fix"})["id"]
+    *declined, paused = (agent.file(run_id=run) for _ in range(4))
+    other = agent.file()
+    weekly = monday()
+    for change in declined:
+        owner.act(change, "decline", reason="wrong")
+    assert ids(members(owner, weekly)) == ids([*declined, other])
+    assert standing(owner, paused) == ("drafted", "yes")
+    assert owner.read(weekly)["ships_at"] == owner.read(other)["ships_at"] == weekly["ships_at"]
+
+
+def test_a_reopened_member_has_its_own_row_and_its_set_stays_closed(agent, owner, monday):
+    reopened, _ = agent.file(), agent.file()
+    weekly = owner.act(monday(), "stop", reason="wrong")
+    assert owner.act(reopened, "reopen")["bundle_id"] is None
+    assert standing(owner, weekly) == ("stopped", None)
+    assert ids(inbox(owner)) == [reopened["id"]]
+
+
+def test_a_member_that_fails_or_waits_to_be_published_has_its_own_row(
+    agent, owner, desk, proxied_wordpress, proxy, tick, monday
+):
+    site = proxied_wordpress
+    owner.patch(f"/v1/connections/{site.connection['id']}", {"articles": "draft"})
+    refused, quiet = site.page(), site.page()
+    failed, unpublished, shipped = fix(agent, refused), desk.article(site), fix(agent, quiet)
+    weekly = owner.approve(monday())
+    proxy.on("POST", "/pages/", status=403, body={"code": "rest_cannot_edit"}, times=1)
+    tick()
+    assert standing(owner, failed) == ("failed", None)
+    assert standing(owner, unpublished) == ("drafted", "publish")
+    assert ids(members(owner, weekly)) == [shipped["id"]]
+    assert standing(owner, weekly) == ("live", None)
+    assert set(ids(inbox(owner))) == {failed["id"], unpublished["id"]}

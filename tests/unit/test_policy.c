@@ -121,6 +121,7 @@ static void the_gate_asks_everything_again(void **state)
         enum gate_result result;
     } rows[] = {
         { FIX(.yes = YES_NONE), 0, GATE_ASK },
+        { FIX(.yes = YES_PERSON | YES_LAPSED), 0, GATE_ASK },
         { FIX(.yes = YES_WINDOW), 0, GATE_OPEN },
         { FIX(.yes = YES_WINDOW), AT_L2, GATE_ASK },
         { FIX(.yes = YES_WINDOW), CAP_SPENT, GATE_ASK },
