@@ -1,6 +1,7 @@
 """Fixtures. Each pytest process starts its own servers, once, and empties them after each test."""
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from doubles.github import GitHub
 from doubles.slack import Slack
 from harness import Clock, Installation, Proxy, Site, Visitor, need_conda
 from harness.browser import Browser
-from harness.destinations import DOUBLES
+from harness.destinations import DOUBLES, REAL_SERVERS, connected_site
 from harness.git import GiteaRepository, GitHubRepository
 from harness.mail import Mailpit
 from harness.ordeal import Ordeal
@@ -320,6 +321,13 @@ def host(request):
 def repository(new_repository, host):
     """On each host in turn, with the files of harness.git.FILES."""
     return new_repository(host)
+
+
+@pytest.fixture
+def new_site(request, kind):
+    """`with new_site(workspace) as site` connects a Destination of the test's `kind`."""
+    server = request.getfixturevalue(f"shared_{kind}") if kind in REAL_SERVERS else None
+    return partial(connected_site, kind=kind, server=server)
 
 
 def watch_logs(request, home):

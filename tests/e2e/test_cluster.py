@@ -8,7 +8,8 @@ import pytest
 
 from harness import in_parallel
 from harness.cluster import TwoHosts, start_nodes
-from harness.races import connected_site, everything, run_heats
+from harness.destinations import connected_site
+from harness.races import everything, run_heats
 from harness.shipping import OLD
 from sandbox.home import Home
 

@@ -1,7 +1,6 @@
 """Passes, workers and the database are killed. Nothing is lost, written twice or left stuck."""
 
 import contextlib
-import itertools
 import os
 import signal
 import time
@@ -9,7 +8,8 @@ import time
 import pytest
 
 from harness import HOUR, eventually
-from harness.races import Track, connected_site, run_heats, tokens
+from harness.destinations import connected_site, on_every_site
+from harness.races import Track, run_heats, tokens
 from harness.shipping import PAST_ANY_LEASE
 
 pytestmark = pytest.mark.promises
@@ -19,47 +19,6 @@ def check_undone_once(track, change):
     assert track.agent.read(change)["lifecycle"] == "reverted"
     assert tokens(change["page"].stored()) == [change["before"]]
     assert (track.writes()[change["draft"]], track.writes()[change["before"]]) == (1, 1)
-
-
-def kill_at_call(track, number, arrives):
-    """False if the pass made fewer calls."""
-    proxy, started = track.site.proxy, []
-    wanted = len(proxy.calls) + number
-
-    def kill(_call):
-        eventually(lambda: started)
-        os.killpg(started[0].pid, signal.SIGKILL)
-
-    effects = {"after": kill} if arrives else {"before": kill, "status": 502}
-    rule = proxy.on(when=lambda _: len(proxy.calls) == wanted, **effects)
-    started.append(track.slipway.start_tick())
-    eventually(lambda: not started[0].running)
-    proxy.clear()
-    if not arrives:
-        proxy.calls[:] = [call for call in proxy.calls if call not in rule.calls]
-    track.figures["kills"] += len(rule.calls)
-    track.settle()
-    return bool(rule.calls)
-
-
-@pytest.mark.parametrize("cms", ["shopify", pytest.param("wordpress", marks=pytest.mark.soak)])
-def test_a_pass_killed_before_or_after_any_call_writes_once(request, workspace, ordeal, cms):
-    wordpress = request.getfixturevalue("shared_wordpress") if cms == "wordpress" else None
-    with connected_site(workspace, wordpress) as site:
-        track = Track(workspace, ordeal, site)
-        for arrives in (False, True):
-            for number in itertools.count(1):
-                change = track.file()
-                track.owner.approve(change)
-                was_killed = kill_at_call(track, number, arrives)
-                assert track.has_shipped(change)
-                track.owner.act(change, "undo")
-                kill_at_call(track, number, arrives)
-                check_undone_once(track, change)
-                if not was_killed:
-                    break
-            assert number > 2
-        track.check_events()
 
 
 def kill_until_one_finishes(track):
@@ -78,10 +37,11 @@ def kill_until_one_finishes(track):
         seconds *= 1.15
 
 
-def test_passes_killed_at_random_moments_write_once(slipway, ordeal):
-    for _ in ordeal.until("kills", 1, 1000):
+@on_every_site
+def test_passes_killed_at_random_moments_write_once(slipway, new_site, ordeal, kind):
+    for _ in ordeal.until("kills", 1, 1000 if kind == "shopify" else 200):
         workspace = slipway.new_workspace()
-        with connected_site(workspace) as site:
+        with new_site(workspace) as site:
             track = Track(workspace, ordeal, site)
             track.width = ordeal.size(3, 12)
             changes = track.line_up("L3")

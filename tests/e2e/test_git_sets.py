@@ -1,12 +1,10 @@
 """The Weekly Ship on git hosts: one branch and one pull request for each repository."""
 
-import signal
-import threading
-
 import pytest
 
 from harness import MINUTE, eventually
 from harness.git import CONTACT_TEXT, FILES, PRICING, PRICING_TEXT, gitea_only_in_full, merge
+from harness.killing import kill_pass
 from harness.shipping import PAST_ANY_LEASE, standing, timeline
 
 MERGING = ("shipping", "merge")
@@ -192,32 +190,27 @@ def test_one_set_spans_two_repositories_a_cms_and_paste_items(
 
 
 class Saboteur:
-    """Kills each pass once the host has carried out a call that no earlier pass was killed at."""
+    """Kills each pass at a call that no earlier pass was killed at."""
 
-    def __init__(self, slipway, proxy):
+    def __init__(self, slipway, proxy, arrives):
         self.slipway = slipway
         self.proxy = proxy
+        self.arrives = arrives
         self.spoilt = set()
 
     def pass_killed(self):
-        reached, killed = threading.Event(), threading.Event()
         calls = []
 
-        def strike(call):
+        def is_new(call):
             calls.append(place := (call.method, call.path.partition("?")[0]))
-            if (name := (*place, call.body, calls.count(place))) not in self.spoilt:
-                self.spoilt.add(name)
-                reached.set()
-                killed.wait()
+            if (name := (*place, call.body, calls.count(place))) in self.spoilt:
+                return False
+            self.spoilt.add(name)
+            return True
 
-        self.proxy.on(after=strike)
-        running = self.slipway.start_tick()
-        eventually(lambda: reached.is_set() or not running.running)
-        running.stop(signal.SIGKILL)
-        killed.set()
-        self.proxy.clear()
+        was_killed = kill_pass(self.slipway, self.proxy, is_new, self.arrives)
         self.slipway.clock.advance(PAST_ANY_LEASE)
-        return reached.is_set()
+        return was_killed
 
     def finish(self):
         """The number of passes that it killed."""
@@ -227,10 +220,13 @@ class Saboteur:
         return len(self.spoilt)
 
 
-def test_a_pass_killed_after_each_call_repeats_nothing(repository, desk, monday, slipway):
+@pytest.mark.parametrize("arrives", [False, True], ids=["before", "after"])
+def test_passes_killed_at_one_call_after_another_repeat_nothing(
+    repository, desk, monday, slipway, arrives
+):
     first, *members = file_three(repository)
     weekly = desk.owner.approve(monday())
-    saboteur = Saboteur(slipway, repository.proxy)
+    saboteur = Saboteur(slipway, repository.proxy, arrives)
 
     assert saboteur.finish() >= 10
     assert standing(desk.owner.read(weekly)) == MERGING

@@ -5,8 +5,6 @@ A page is a row of tokens: D12x is a draft, and P13x is what a person wrote on t
 below knows only what was answered and what the site was sent, never Slipway's states or rules."""
 
 import contextlib
-import os
-import signal
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -14,8 +12,10 @@ import pytest
 from hypothesis import HealthCheck, Phase, seed, settings, stateful
 from hypothesis import strategies as st
 
-from harness import DAY, HOUR, MINUTE, eventually
-from harness.races import connected_site, token, tokens
+from harness import DAY, HOUR, MINUTE
+from harness.destinations import REAL_SERVERS, on_every_site
+from harness.killing import kill_pass, nth_call
+from harness.races import token, tokens
 from harness.shipping import PAST_ANY_LEASE
 
 pytestmark = pytest.mark.promises
@@ -23,6 +23,7 @@ pytestmark = pytest.mark.promises
 ANY = st.integers(0, 59)
 YESES = ("approve", "edit", "ship_now", "retry")
 DEEDS = [*YESES, "revise", "stop", "decline", "undo", "regenerate", "reopen", "leave_set"]
+DEEDS += ["merge"]
 WINDOW = 48 * HOUR
 SPANS = st.sampled_from([WINDOW, DAY, MINUTE, 6 * DAY, 31 * DAY])
 FAULTS = ["none", "outage", "lost answer", "kill", "decision"]
@@ -42,6 +43,7 @@ class Draft:
 @dataclass
 class Page:
     item: object
+    words: list  # as the site was last seen to have them
     edits: set = field(default_factory=set)  # what people wrote, and nobody agreed to replace
 
 
@@ -49,24 +51,19 @@ def pick(items, number):
     return items[number % len(items)]
 
 
-def html(words):
-    return "".join(f"<p>{word}</p>" for word in words)
-
-
 class History(stateful.RuleBasedStateMachine):
-    def __init__(self, slipway, wordpress, figures):
+    def __init__(self, slipway, new_site, figures):
         super().__init__()
         self.slipway, self.clock, self.figures = slipway, slipway.clock, figures
-        self.has_revisions = wordpress is not None
         self.workspace = slipway.new_workspace()
         self.owner, self.agent = self.workspace.owner, self.workspace.key("write", "approve:*:*")
         self.neighbour = slipway.new_workspace().key("write", "approve:*:*")
         self.stack = contextlib.ExitStack()
         self.stack.callback(slipway.reset)
-        self.site = self.stack.enter_context(connected_site(self.workspace, wordpress))
+        self.site = self.stack.enter_context(new_site(self.workspace))
         self.pages = []
         for words in ([token("P") for _ in range(3)] for _ in range(2)):
-            self.pages.append(Page(self.site.page(html(words)), set(words)))
+            self.pages.append(Page(self.site.page(self.site.markup(*words)), words, set(words)))
         self.changes = []  # as an actor last read them, which may be out of date
         self.drafts = {}
         self.has_windows = False
@@ -76,9 +73,6 @@ class History(stateful.RuleBasedStateMachine):
 
     def teardown(self):
         self.stack.close()
-
-    def words(self, page):
-        return tokens(page.item.stored())
 
     def drafts_of(self, change_id):
         return [draft for draft in self.drafts.values() if draft.change_id == change_id]
@@ -103,7 +97,7 @@ class History(stateful.RuleBasedStateMachine):
 
     def note_stop(self, change_id):
         self.cancel(change_id)
-        on_site = {word for page in self.pages for word in self.words(page)}
+        on_site = {word for page in self.pages for word in page.words}
         for word, draft in self.drafts.items():
             if draft.change_id == change_id:
                 draft.is_stopped = True
@@ -114,18 +108,22 @@ class History(stateful.RuleBasedStateMachine):
     def begin(self, level, starts):
         self.clock.set(self.clock.next("Sun", at="12:00"))
         self.set_level(level)
+        if self.site.repository:
+            self.site.repository.configure(auto_merge=starts[0] % 3 != 1)
         for number in starts:
             self.file(number, number // 2, "passage")
 
     @stateful.rule(page=ANY, place=ANY, kind=st.sampled_from(["passage", "claim", "whole"]))
     def file(self, page, place, kind):
         page = pick(self.pages, page)
-        fields = {"before": pick(self.words(page), place), "draft": token("D")}
+        fields = {"before": pick(page.words, place), "draft": token("D")}
+        target = self.site.target(page.item)
         if kind == "whole":
-            snapshot_id = self.agent.get("/v1/pages", url=page.item.url)["snapshot_id"]
-            fields = {"before": None, "draft": html([token("D")]), "snapshot_id": snapshot_id}
+            read = self.agent.request("GET", "/v1/pages", query=target).expect(200)
+            draft = self.site.markup(token("D"))
+            fields = {"before": None, "draft": draft, "snapshot_id": read["snapshot_id"]}
         risk = "claim" if kind == "claim" else "safe"
-        change = self.agent.file(target={"url": page.item.url}, class_=risk, **fields)
+        change = self.agent.file(target=target, class_=risk, **fields)
         self.changes.append(change)
         self.note_draft(change)
 
@@ -139,6 +137,11 @@ class History(stateful.RuleBasedStateMachine):
             deeds = [d for d in DEEDS if d in [*self.changes[index]["actions"], "revise"]]
         self.do(actor, self.changes[index], pick(deeds, deed))
 
+    def read_pull(self, change):
+        """A merge is no first yes: what it ships must have had one, or a window, before."""
+        answer = self.owner.request("GET", f"/v1/changes/{change['id']}/pull-request")
+        return {"head_sha": answer.json.get("head_sha", "0" * 40)}
+
     def do(self, actor, seen, deed):
         new = {"version": seen["version"], "draft": token("D")}
         arguments = {
@@ -146,6 +149,7 @@ class History(stateful.RuleBasedStateMachine):
             **{no: {"reason": "not_now"} for no in ("stop", "decline")},
             "edit": new,
             "regenerate": {"note": "Shorter."},
+            "merge": self.read_pull(seen) if deed == "merge" else None,
         }.get(deed, {})
         if deed == "revise":
             answer = self.agent.request("PUT", f"/v1/changes/{seen['id']}/draft", new)
@@ -199,11 +203,10 @@ class History(stateful.RuleBasedStateMachine):
     @stateful.rule(page=ANY, place=ANY, adds=st.booleans())
     def edit_on_the_site(self, page, place, adds):
         page = pick(self.pages, page)
-        words = self.words(page)
-        place %= len(words)
-        words[place : place + (not adds)] = [token("P")]
-        page.item.edit(content=html(words))
-        page.edits = set(tokens(html(words), "P"))
+        place %= len(page.words)
+        page.words[place : place + (not adds)] = [token("P")]
+        page.item.edit(self.site.markup(*page.words))
+        page.edits = {word for word in page.words if word.startswith("P")}
         self.figures["edits on the site"] += 1
 
     @stateful.rule(span=SPANS, fault=ANY, call=st.integers(1, 6), which=ANY, deed=ANY)
@@ -218,57 +221,60 @@ class History(stateful.RuleBasedStateMachine):
         self.clock.set(until)
         for draft in ending:
             draft.has_yes = True
-        self.run_pass(pick(FAULTS + ["slip"] * self.has_revisions, fault), call, which, deed)
+        self.run_pass(pick(FAULTS + ["slip"] * self.site.survives_slips, fault), call, which, deed)
 
-    @stateful.rule(which=ANY, fault=ANY, call=st.integers(1, 6), deed=ANY)
-    def hurry(self, which, fault, call, deed):
-        """Approves or undoes one change, and a pass follows. Few histories get far without it."""
-        change = self.owner.read(pick(self.changes, which))
+    @stateful.rule(
+        moves=st.lists(st.tuples(ANY, ANY, st.integers(1, 6), ANY), min_size=2, max_size=4)
+    )
+    def hurry(self, moves):
+        """Few histories get far without a reviewer who is at their desk."""
+        for move in moves:
+            self.push_on(*move)
+
+    def push_on(self, which, fault, call, deed):
+        """Approves, merges or undoes one change, and a pass follows."""
+        if which % 2:
+            self.file(which // 2, call, pick(["passage", "passage", "whole"], which // 4))
+        change = self.owner.read(self.changes[-1] if which % 4 else pick(self.changes, which // 4))
         if deed % 4 == 3:
             self.do(self.agent, change, "revise")  # while the reviewer is reading
-        self.do(self.owner, change, "undo" if "undo" in change["actions"] else "approve")
+        offered = [each for each in ("undo", "merge") if each in change["actions"]]
+        self.do(self.owner, change, pick(offered or ["approve"], deed + 1))
         self.let_time_pass(PAST_ANY_LEASE, fault, call, which, deed)
 
     def run_pass(self, fault, call, which, deed):
-        proxy, started, writes = self.site.proxy, [], []
-        wanted = len(proxy.calls) + call
+        site, proxy, slipped = self.site, self.site.proxy, []
+        is_due = nth_call(proxy, call) if deed % 2 or fault == "decision" else site.is_write
 
-        def kill(_call):
-            eventually(lambda: started)
-            os.killpg(started[0].pid, signal.SIGKILL)
-
-        def watch(call):
-            if fault == "decision" and len(proxy.calls) == wanted:
+        def interrupt(call):
+            if fault == "decision" and is_due(call):
                 interruption = pick(["stop", "revise", "decline", "undo"], deed)
                 self.do(self.owner, pick(self.changes, which), interruption)
-            if words := tokens(call.body.decode()):
-                page = self.written_page(call)
-                self.judge_write(page, words, is_restoring=words in writes)
-                if fault == "slip" and not writes:
-                    self.edit_on_the_site(self.pages.index(page), which, adds=True)
-                    writes.append(self.words(page))
+            if fault == "slip" and is_due(call) and not slipped:
+                for number in range(len(self.pages)):
+                    self.edit_on_the_site(number, which, adds=True)
+                slipped.extend(list(page.words) for page in self.pages)
+
+        def look(call):
+            for page in self.pages if call.method != "GET" else []:
+                words = tokens(page.item.stored())
+                if words != page.words:
+                    self.judge_write(page, words, is_restoring=words in slipped)
 
         if fault == "outage":
-            proxy.on(when=lambda _: len(proxy.calls) >= wanted, status=503)
+            first = len(proxy.calls) + call
+            proxy.on(when=lambda _: len(proxy.calls) >= first, status=503)
         elif fault == "lost answer":
-            proxy.on(when=lambda c: tokens(c.body.decode()), before=watch, drop=True, times=1)
-        elif fault == "kill":
-            proxy.on(when=lambda _: len(proxy.calls) == wanted, before=watch, after=kill)
-        proxy.on(before=watch)
-        started.append(self.slipway.start_tick())
-        eventually(lambda: not started[0].running, 120)
-        proxy.clear()
+            proxy.on(when=is_due, drop=True, times=1)
+        with proxy.watched(interrupt, look):
+            kill_pass(self.slipway, proxy, lambda c: fault == "kill" and is_due(c), which % 3 > 0)
         self.figures["passes"] += 1
 
-    def written_page(self, call):
-        if self.has_revisions:
-            return next(page for page in self.pages if f"{page.item.route}&" in call.path)
-        return next(p for p in self.pages if f'{p.item.fields["id"]}"' in call.body.decode())
-
     def judge_write(self, page, words, is_restoring):
-        """Called as the site is about to store `words`."""
+        """Called once the site has stored `words`."""
         self.figures["writes"] += 1
-        added = set(words) - set(self.words(page))
+        added = set(words) - set(page.words)
+        page.words = words
         for word in added & self.drafts.keys():
             draft = self.drafts[word]
             page.edits -= set() if is_restoring else draft.replaces
@@ -308,7 +314,7 @@ class History(stateful.RuleBasedStateMachine):
     @stateful.invariant()
     def no_edit_is_written_over(self):
         for page in self.pages:
-            lost = page.edits - set(self.words(page))
+            lost = page.edits - set(tokens(page.item.stored()))
             assert not lost, f"promise 3: {lost} was written over"
 
     @stateful.invariant()
@@ -327,10 +333,11 @@ class History(stateful.RuleBasedStateMachine):
             assert answer.status == 404, "promise 4: crossed workspaces"
 
 
-def tell_histories(slipway, ordeal, going_on, histories, wordpress=None):
+@on_every_site
+def test_the_promises_hold_in_random_histories(slipway, new_site, ordeal, kind):
     # A run against real servers is too slow to shrink. A failure prints its steps as they were.
     options = settings(
-        max_examples=10 + histories,  # the first ten have hardly any steps
+        max_examples=10 + ordeal.size(2, 6),  # the first ten have hardly any steps
         stateful_step_count=ordeal.size(25, 50),
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
@@ -338,17 +345,8 @@ def tell_histories(slipway, ordeal, going_on, histories, wordpress=None):
         deadline=None,
         database=None,
     )
-    for _ in going_on:
+    for _ in ordeal.until("writes", 1, 50 if kind in REAL_SERVERS else 500):
         machine = seed(ordeal.random.getrandbits(32))(
-            lambda: History(slipway, wordpress, ordeal.figures)
+            lambda: History(slipway, new_site, ordeal.figures)
         )
         stateful.run_state_machine_as_test(machine, settings=options)
-
-
-def test_the_promises_hold_in_random_histories_on_a_hosted_cms(slipway, ordeal):
-    tell_histories(slipway, ordeal, ordeal.until("steps", 1, 5000), ordeal.size(3, 30))
-
-
-@pytest.mark.soak
-def test_the_promises_hold_in_random_histories_on_wordpress(slipway, ordeal, shared_wordpress):
-    tell_histories(slipway, ordeal, ordeal.until("steps", 0, 400), 10, shared_wordpress)

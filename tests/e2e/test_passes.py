@@ -7,6 +7,7 @@ import signal
 import pytest
 
 from harness import MINUTE, Site, eventually
+from harness.killing import kill_pass, nth_call
 from harness.shipping import NEW, OLD, PAST_ANY_LEASE, Desk, standing
 
 LIVE = ("live", None)
@@ -14,19 +15,8 @@ ADDITION = "Come and see us. Bring a friend."
 
 
 def kill_a_pass_at_call(slipway, proxy, number):
-    """Kills it once WordPress has acted on that call. False if the pass made fewer calls."""
     proxy.calls.clear()
-    background = []
-    rule = proxy.on(
-        when=lambda _: len(proxy.calls) == number,
-        after=lambda _: os.killpg(background[0].pid, signal.SIGKILL),
-        hang=True,
-    )
-    background.append(slipway.start_tick())
-    rule.release()
-    eventually(lambda: not background[0].running)
-    proxy.clear()
-    return bool(rule.calls)
+    return kill_pass(slipway, proxy, nth_call(proxy, number))
 
 
 def test_a_pass_killed_at_any_call_ships_and_undoes_once(desk, slipway, proxied_wordpress, proxy):

@@ -1,12 +1,27 @@
 """Every destination behind one face, for the tests that all of them must pass."""
 
+import base64
+import contextlib
+
+import pytest
+
+from doubles.github import GitHub
 from doubles.notion import Notion
 from doubles.shopify import Shopify
 from doubles.webflow import Webflow
 from harness.clock import MINUTE
+from harness.git import GiteaRepository, GitHubRepository
 from harness.installation import unique
+from harness.proxy import Proxy
+from harness.shipping import Desk
+from harness.wordpress import Site
 
 DOUBLES = {"webflow": Webflow, "shopify": Shopify, "notion": Notion}
+# These are slow, so the long tests meet them only in ./dev soak.
+REAL_SERVERS = ("gitea", "wordpress")
+on_every_site = pytest.mark.parametrize(
+    "kind", [*DOUBLES, "github", *(pytest.param(k, marks=pytest.mark.soak) for k in REAL_SERVERS)]
+)
 KEEP_CONTENT = """add_filter('wp_insert_post_data', function ($data, $post) {
     $data['post_content'] = wp_slash(get_post($post['ID'])->post_content);
     return $data;
@@ -18,6 +33,9 @@ class Destination:
 
     article_path = "/sourdough/"
     most_calls = 6  # to ship a change whose target is known
+    repository = None
+    survives_slips = True  # an edit saved between Slipway's read and its write
+    needs_more_passes = False  # for a rate limit to end, or to see a merge
     # Its site stores this otherwise than it is sent.
     rewritten = 'See <a href="/map" target="_blank">the map</a>.'
 
@@ -45,6 +63,10 @@ class Destination:
         """Does what a person still has to do after a pass, if anything."""
         return change
 
+    def text_sent(self, call):
+        """What a write asks the site to store."""
+        return call.body.decode()
+
     def is_write(self, call):
         return call.method != "GET"
 
@@ -55,18 +77,28 @@ class Destination:
         return sum(map(self.is_write, self.proxy.calls))
 
 
+def text_sent_to_notion(call):
+    """Without the text that it is to replace."""
+    operation = call.json.get(call.json.get("type"), {})
+    updates = operation.get("content_updates", [operation])
+    return "\n".join(update.get("new_str", "") for update in updates)
+
+
 class Hosted(Destination):
     def __init__(self, desk, proxy, double):
         super().__init__(desk, proxy)
         self.double = double
         self.page, self.is_write, self.revoke = double.page, double.is_write, double.revoke
         self.secret = double.token
+        self.needs_more_passes = double.type != "shopify"
+        self.survives_slips = double.type == "notion"
         self.article_path = {"webflow": "/blog/sourdough", "shopify": "/blogs/news/sourdough"}.get(
             double.type, "/sourdough"
         )
         if double.type == "notion":
             self.markup = lambda *paragraphs: "\n".join(paragraphs)
             self.rewritten = "See the map.\n\n##### Then come."
+            self.text_sent = text_sent_to_notion
 
     def drop_writes(self, drops=True):
         self.double.drops_writes = drops
@@ -122,6 +154,7 @@ class File:
 class InRepository(Destination):
     article_path = "content/sourdough.md"
     most_calls = 12
+    needs_more_passes = True
     rewritten = "See the map.\r\nThen come."  # it takes the file's line ends
 
     def __init__(self, desk, repository):
@@ -142,11 +175,11 @@ class InRepository(Destination):
         return {"url": f"{self.repository.site_url}/sourdough", "path": self.article_path}
 
     def finish(self, change):
-        """Merges whatever is open."""
-        for pull in self.repository.pulls():
-            if pull["state"] == "open":
-                self.repository.merge(pull["number"])
+        self.repository.merge_all()
         return self.desk.after(change, MINUTE)
+
+    def text_sent(self, call):
+        return base64.b64decode(call.json.get("content", "")).decode()
 
     def is_write(self, call):
         return call.method != "GET" and "/contents/" in call.path
@@ -167,3 +200,35 @@ class InRepository(Destination):
 
     def edit_article(self, text):
         self.repository.write(self.article_path, text)
+
+
+@contextlib.contextmanager
+def connected_site(workspace, kind="shopify", server=None, **settings):
+    """A new, empty Destination. WordPress and Gitea need their `server`."""
+    desk = Desk(workspace)
+    with contextlib.ExitStack() as stack:
+
+        def proxy_for(url):
+            return stack.enter_context(contextlib.closing(Proxy(url)))
+
+        if kind in DOUBLES:
+            double = DOUBLES[kind](workspace.slipway.clock.seconds)
+            stack.callback(double.close)
+            proxy = proxy_for(double.address)
+            double.url = proxy.url
+            desk.owner.post("/v1/connections", double.connection() | settings)
+            destination = Hosted(desk, proxy, double)
+        elif kind == "wordpress":
+            proxy = proxy_for(server.url)
+            site = Site(server, proxy.url)
+            stack.callback(site.reset)
+            site.connect(workspace, **settings)
+            destination = OnWordPress(desk, proxy, site)
+        else:
+            server = server or stack.enter_context(GitHub())
+            host = GitHubRepository if kind == "github" else GiteaRepository
+            repository = host(server, proxy_for(server.url), None)
+            repository.connect(workspace, **settings)
+            destination = InRepository(desk, repository)
+        destination.proxy.calls.clear()
+        yield destination

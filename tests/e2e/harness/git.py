@@ -91,6 +91,13 @@ class Repository:
     def branch(self, number=1):
         return self.pull(number)["head"]["ref"]
 
+    def merge_all(self):
+        """Returns how many were open."""
+        waiting = self.api.get("/pulls", state="open")
+        for pull in reversed(waiting):
+            self.merge(pull["number"])
+        return len(waiting)
+
     def close(self, number=1):
         self.api.patch(f"/pulls/{number}", {"state": "closed"})
 

@@ -70,6 +70,7 @@ class Proxy:
         self._upstream = upstream
         self._rules = []
         self._errors = []
+        self._before = self._after = lambda _call: None
         self._closed = False
         self._lock = threading.Lock()
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -84,6 +85,15 @@ class Proxy:
         rule = Rule(method, path, **effects)
         self._rules.append(rule)
         return rule
+
+    @contextlib.contextmanager
+    def watched(self, before, after):
+        """Calls these around every call that is forwarded, whichever rule takes it."""
+        unwatched = self._before, self._after
+        self._before, self._after = before, after
+        yield
+        self.drain()
+        self._before, self._after = unwatched
 
     def clear(self):
         """Drops the rules, letting held calls go on."""
@@ -132,7 +142,9 @@ class Proxy:
             answer = _made_up_answer(rule)
         else:
             headers = {"Content-Type": None, **dict(_unframed(call.headers.items()))}
+            self._before(call)
             got = Client(self._upstream).request(call.method, raw_path, call.body or None, headers)
+            self._after(call)
             answer = got.status, _unframed(got.headers.items()), got.body
         if rule.after:
             rule.after(call)
@@ -169,5 +181,8 @@ class _Handler(BaseHTTPRequestHandler):
             with contextlib.suppress(ConnectionError):
                 self.end_headers()
                 self.wfile.write(body)
+
+    def log_error(self, *_):
+        """`drain` is refused on purpose."""
 
     do_GET = do_HEAD = do_POST = do_PUT = do_PATCH = do_DELETE = serve

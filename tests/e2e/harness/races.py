@@ -10,12 +10,9 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from doubles.shopify import Shopify
 from harness.clock import HOUR
 from harness.installation import unique
-from harness.proxy import Proxy
-from harness.shipping import PAST_ANY_LEASE, standing, timeline
-from harness.wordpress import Site
+from harness.shipping import Desk, standing, timeline
 
 LOST = "veto_lost_race"
 NEEDS_YES = ("drafted", "yes")
@@ -29,26 +26,6 @@ def token(letter):
 
 def tokens(text, letters="DP"):
     return re.findall(rf"\b[{letters}]\d+x\b", text)
-
-
-@contextlib.contextmanager
-def connected_site(workspace, wordpress=None):
-    """The real WordPress if it is given, else Shopify's double; behind its own `proxy`."""
-    with contextlib.ExitStack() as stack:
-        if wordpress:
-            site = Site(wordpress)
-            stack.callback(site.reset)
-        else:
-            site = Shopify(workspace.slipway.clock.seconds)
-            stack.callback(site.close)
-        site.proxy = Proxy(site.url)
-        stack.callback(site.proxy.close)
-        site.url = site.proxy.url
-        if wordpress:
-            site.connect(workspace)
-        else:
-            workspace.owner.post("/v1/connections", site.connection())
-        yield site
 
 
 def everything(actor, path, **query):
@@ -74,12 +51,17 @@ class Track:
         self.clock = self.slipway.clock
         self.owner, self.agent = workspace.owner, workspace.agent
         self.approver = workspace.key("approve:*:*")
+        self.desk = Desk(workspace)
         self.site, self.havoc = site, havoc
         self.random, self.figures = ordeal.random, ordeal.figures
         self.width = 8
         self._seconds = 0.05  # how long the last pass in a race took
         self._filed = []
         self._stopped = set()
+        self._closed_unmerged = set()
+
+    def toss(self):
+        return self.random.random() < 0.5
 
     def ask(self, actor, method, path, body):
         """Under havoc, repeats the request until it is answered, as a careful client does."""
@@ -110,16 +92,18 @@ class Track:
 
     def file(self):
         before = token("P")
-        page = self.site and self.site.page(f"<p>{before}</p>")
-        url = page.url if page else f"https://example.com/{before}"
-        body = {"kind": "page_fix", "title": "Race", "class": "safe", "target": {"url": url}}
+        page = self.site and self.site.page(self.site.markup(before))
+        target = self.site.target(page) if page else {"url": f"https://example.com/{before}"}
+        body = {"kind": "page_fix", "title": "Race", "class": "safe", "target": target}
         body |= {"before": before, "draft": token("D")}
         change = self.ask(self.agent, "POST", "/v1/changes", body).expect(201)
         self._filed.append(change["id"])
         return {**change, "page": page}
 
-    def line_up(self, level):
+    def line_up(self, level, may_merge_itself=True):
         self.workspace.set_level(level, daily_cap=1000)
+        if self.site and self.site.repository:
+            self.site.repository.configure(auto_merge=may_merge_itself and self.toss())
         return [self.file() for _ in range(self.width)]
 
     def tick(self):
@@ -129,6 +113,12 @@ class Track:
         assert (done.returncode, done.stderr) == (0, "") or self.havoc, done.stderr
 
     def race(self, racers, passes=2):
+        results = self.overlap(racers, passes)
+        if self.havoc or not passes or (self.site and self.site.needs_more_passes):
+            self.settle()
+        return results
+
+    def overlap(self, racers, passes=2):
         """Starts each racer at a random moment while passes run. Returns their results."""
 
         def run(racer, delay):
@@ -144,26 +134,20 @@ class Track:
             if self.havoc and passes:
                 run(self.havoc, self.random.uniform(0, span))
             results = [each.result() for each in running]
-        if self.havoc or not passes:
-            self.settle()
         return results[: len(racers)]
 
     def settle(self):
-        for _ in range(6):
-            self.clock.advance(PAST_ANY_LEASE)
-            self.slipway.tick()
-            under_way = self.agent.get("/v1/changes", waiting_for="pass")["data"]
-            if all("hold to be cleared" in change["sentence"] for change in under_way):
-                return
-        raise AssertionError("a change is stuck on its way to the site")
+        self.desk.settle()
+        if self.site and self.site.repository and self.site.repository.merge_all():
+            self.desk.settle()
 
     def score(self, kind, has_won):
         self.figures["rounds"] += 1
         self.figures[f"{kind} {'won' if has_won else 'lost'}"] += 1
 
     def writes(self):
-        calls = list(self.site.proxy.calls)
-        return Counter(word for call in calls for word in tokens(call.body.decode()))
+        calls = filter(self.site.is_write, list(self.site.proxy.calls))
+        return Counter(word for call in calls for word in tokens(self.site.text_sent(call)))
 
     def has_shipped(self, change):
         """Whether the draft that was filed shipped. If so, then once; and no other draft did."""
@@ -308,6 +292,56 @@ class Track:
         self.score("decline of a member", decline == "won")
         self.score("leaving a set", leaving == "won")
 
+    def open_pulls(self):
+        """Each change, with the yes that would merge it."""
+        changes = [self.owner.approve(c) | {"page": c["page"]} for c in self.line_up("L2", False)]
+        self.desk.settle()
+        heads = [self.owner.get(f"/v1/changes/{c['id']}/pull-request")["head_sha"] for c in changes]
+        return [
+            (change, partial(self.act, self.owner, change, "merge", head_sha=head))
+            for change, head in zip(changes, heads, strict=True)
+        ]
+
+    def merges_against_undos(self):
+        pulls = self.open_pulls()
+        is_asked_first = self.toss()
+        merges = [merge() if is_asked_first else None for _, merge in pulls]
+        racers = [partial(self.act, self.approver, change, "undo") for change, _ in pulls]
+        answers = self.race(racers + ([] if is_asked_first else [merge for _, merge in pulls]))
+        assert answers[: len(pulls)] == ["won"] * len(pulls)
+        for (change, _), merge in zip(pulls, answers[len(pulls) :] or merges, strict=True):
+            now = self.agent.read(change)
+            was_live = "was merged into" in timeline(now)
+            assert merge in ("won", "invalid_state") and (merge == "won" or not was_live), now
+            assert now["lifecycle"] == "reverted", now
+            assert tokens(change["page"].stored()) == [change["before"]]
+            assert (self.writes()[change["draft"]], self.writes()[change["before"]]) == (
+                1,
+                was_live,
+            )
+            self.score("undo against a merge", not was_live)
+            self._closed_unmerged |= set() if was_live else {change["id"]}
+
+    def merges_against_the_hold(self):
+        """Only a merge that had passed its gate can follow the answer: one at most."""
+        pulls = self.open_pulls()
+        assert all(merge() == "won" for _, merge in pulls)
+
+        def count_live():
+            return sum(c["draft"] in c["page"].stored() for c, _ in pulls)
+
+        def hold_and_count():
+            self.agent.patch("/v1/workspace", {"hold": True})
+            return count_live()
+
+        [early] = self.overlap([hold_and_count])
+        self.desk.settle()
+        assert count_live() <= early + 1
+        self.score("hold", count_live() < len(pulls))
+        self.owner.patch("/v1/workspace", {"hold": False})
+        self.desk.settle()
+        assert all(self.has_shipped(change) for change, _ in pulls)
+
     def check_events(self):
         events = list(everything(self.agent, "/v1/events"))
         for seq, event in enumerate(events, 1):
@@ -318,7 +352,8 @@ class Track:
         for id, change in changes.items():
             end = change["lifecycle"]
             assert counts[id, "change.filed"] == 1
-            assert counts[id, "change.live"] == (end in ("live", "reverted")), change
+            was_live = end in ("live", "reverted") and id not in self._closed_unmerged
+            assert counts[id, "change.live"] == was_live, change
             for name in ("stopped", "declined", "reverted"):
                 assert counts[id, f"change.{name}"] == (end == name), change
             assert end == "stopped" or id not in self._stopped
@@ -329,21 +364,23 @@ class Track:
 HEATS = [Track.stops_and_revisions, Track.lowering, Track.hold, Track.doubles]
 HEATS += [Track.set_against_passes, Track.set_against_decisions]
 HEATS += [Track.stops_and_revisions, Track.stops_and_revisions, Track.doubles] * 4
+BRAKES = [Track.lowering, Track.hold] * 10
+MERGES = [Track.merges_against_undos, Track.merges_against_the_hold, Track.merges_against_undos] * 3
 
 
-def run_heats(slipway, ordeal, going_on, new_site=None, havoc=None, width=8):
-    """Runs HEATS again and again, each time in a new workspace, until `going_on` ends."""
+def run_heats(slipway, ordeal, going_on, new_site=None, havoc=None, width=8, heats=HEATS):
+    """Runs the heats again and again, each time in a new workspace, until `going_on` ends."""
     while True:
         workspace = slipway.new_workspace()
         with new_site(workspace) if new_site else contextlib.nullcontext() as site:
             track = Track(workspace, ordeal, site, havoc)
             track.width = width
             done = 0
-            for heat, _ in zip(HEATS, going_on, strict=False):
+            for heat, _ in zip(heats, going_on, strict=False):
                 heat(track)
                 track.clear_away()
                 done += 1
             track.check_events()
             slipway.reset()
-        if done < len(HEATS):
+        if done < len(heats):
             return

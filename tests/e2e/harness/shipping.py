@@ -45,6 +45,17 @@ class Desk:
     def retry(self, change):
         return self.after(self.owner.act(change, "retry", version=change["version"]))
 
+    def settle(self):
+        """Runs passes until nothing is on its way to a site or back, but for what is held."""
+        for _ in range(6):
+            self.workspace.slipway.clock.advance(PAST_ANY_LEASE)
+            self.workspace.slipway.tick()
+            changes = self.agent.get("/v1/changes", limit=200)["data"]
+            busy = [c for c in changes if "pass" in standing(c) or c["undo"]["state"] == "undoing"]
+            if all("hold to be cleared" in change["sentence"] for change in busy):
+                return
+        raise AssertionError(f"stuck: {busy}")
+
     def hold(self, on=True):
         self.owner.patch("/v1/workspace", {"hold": on})
 
