@@ -3,6 +3,7 @@
 #include "base/html_writer.h"
 #include "base/strings.h"
 #include "text/reading.h"
+#include "views/place.h"
 #include "views/sentences.h"
 
 #include <strings.h>
@@ -119,7 +120,7 @@ static void add_card(struct ctx *cx, struct letter *letter, const struct workspa
                      const struct card *card)
 {
     const struct change *change = &card->change;
-    const char *place = target_label(cx->arena, &change->target);
+    const char *place = place_label(cx->arena, change);
 
     buffer_format(&letter->text, "* %s\n", string_one_line(cx->arena, change->title));
     html(&letter->html,

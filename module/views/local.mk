@@ -10,6 +10,7 @@ libslipway_a_SOURCES += module/views/diff.c module/views/diff.h
 libslipway_a_SOURCES += module/views/webhook.c module/views/webhook.h
 libslipway_a_SOURCES += module/views/pull_request.c module/views/pull_request.h
 libslipway_a_SOURCES += module/views/excerpt.c module/views/excerpt.h
+libslipway_a_SOURCES += module/views/place.c module/views/place.h
 libslipway_a_SOURCES += module/views/bulletin.h
 libslipway_a_SOURCES += module/views/letters.c module/views/letters.h
 libslipway_a_SOURCES += module/views/slack.c module/views/slack.h

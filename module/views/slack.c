@@ -5,6 +5,7 @@
 #include "base/strings.h"
 #include "policy/actions.h"
 #include "policy/notices.h"
+#include "views/place.h"
 #include "views/sentences.h"
 
 #include <inttypes.h>
@@ -148,7 +149,7 @@ static void put_card(struct ctx *cx, struct buffer *out, const struct session *r
 {
     struct arena *arena = cx->arena;
     const struct change *change = &card->change;
-    const char *place = target_label(arena, &change->target);
+    const char *place = place_label(arena, change);
     const char *sentence = change_sentence(cx, &reviewer->workspace, change);
     bool is_current = change->version == version;
 

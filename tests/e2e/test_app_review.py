@@ -339,3 +339,18 @@ def test_merge_is_refused_once_the_pull_request_has_other_commits(app, owner, ne
     assert "+<b>Ring me.</b>" in stale.all(".diff ins")
     tick()
     assert owner.read(change)["waiting_for"] == "merge"
+
+
+def test_a_note_that_is_a_rule_already_is_not_offered_again(app, owner, agent):
+    change = owner.act(agent.file(), "regenerate", note='Never say "two".')
+    assert "Keep as a rule" not in show(app, change).press("Keep as a rule").all("main button")
+    owner.delete(f"/v1/learned-rules/{owner.get('/v1/learned-rules')['rules'][0]['id']}")
+    assert "Keep as a rule" in show(app, change).all("main button")
+
+
+def test_an_unpublished_article_links_to_its_draft_and_raises_no_alarm(app, desk, wordpress):
+    desk.owner.patch(f"/v1/connections/{wordpress.connection['id']}", {"articles": "draft"})
+    page = show(app, desk.ship(desk.article(wordpress)))
+    assert page.all(".notice.warning") == []
+    assert page.all(".facts a") == [f"{wordpress.url}/?p={wordpress.posts()[0].id}"]
+    assert "takes the article off the site" in page.follow("Undo").text

@@ -357,3 +357,22 @@ def test_a_mail_setting_that_cannot_work_is_named(slipway, owner, mail, home):
     assert mail.take() == []
     assert slipway.run("tick", SLIPWAY_ALLOW_HOSTS="").returncode == 0
     assert len(mail.take()) == 1
+
+
+def test_a_change_to_another_site_is_listed_with_its_host(app, agent, mail, tick, clock):
+    agent.file(kind="listing", before=None, target={"url": "https://guide.example/add"})
+    tick()
+    clock.advance(DAY)
+    tick()
+    [letter] = mail.take()
+    for shown in (letter.text, app.open("/").text):
+        assert "· guide.example/add" in shown
+
+
+def test_the_page_of_a_link_says_which_site_and_field(slipway, workspace, agent, mail, tick):
+    workspace.set_level("L3")
+    agent.file(target={"url": "https://shop.example/contact", "field": "seo_title"})
+    tick()
+    [letter] = mail.take()
+    page = Visitor(slipway.url).open(*letter.paths("decide"))
+    assert "https://shop.example/contact · seo_title" in page.text

@@ -153,6 +153,7 @@ def test_a_connection_is_listed_and_revoked_as_a_key_and_works_only_at_mcp(
 def test_an_approve_scope_needs_both_asking_and_a_tick(assistant, agent):
     scope = "approve:own_site:safe"
     assert "approve:" not in assistant.ask().text
+    assert "Decides any change anywhere" in assistant.ask(scope="approve:*:*").text
     assert assistant.connect(scope=f"openid {scope}")["scope"] == "write"
     assert assistant.connect(scope="read")["scope"] == "read"
     assert assistant.connect({"access": "read"}, scope="read write")["scope"] == "read"

@@ -188,10 +188,7 @@ def test_a_connection_that_cannot_work_is_refused_by_its_cause(slipway, owner, m
         Visitor(slipway.url).sign_in(owner).open(f"/w/{owner.workspace.slug}/settings/connections")
     )
     typed = {name: value for name, value in settings(mail).items() if name != "type"}
-    assert (
-        "accepts the connection"
-        in form.follow("Your mail server").press("Test and connect", typed).text
-    )
+    assert "accepts the connection" in form.follow("Email").press("Test and connect", typed).text
     assert mail.take() == []
 
 

@@ -206,11 +206,23 @@ static void draw_regenerate(const struct change_page *page)
     step_close(page, BUTTON_PRIMARY, "Send it back");
 }
 
+static const char *what_undo_does(const struct change *change)
+{
+    if (change->pull_url)
+        return "Slipway takes it out of its pull request or, once that is merged, opens a revert "
+               "for you to merge.";
+    return change->kind == KIND_ARTICLE
+               ? "Slipway takes the article off the site, and does not delete it."
+               : "Slipway puts back what was there before.";
+}
+
 static void draw_undo(const struct change_page *page)
 {
     step_open(page, ACTION_UNDO, "Undo it?",
-              "Slipway puts back what was there before. If someone has edited the same page since, "
-              "it writes nothing and tells you what to do.");
+              arena_format(page->visit->cx->arena,
+                           "%s If someone has edited the same page since, it writes nothing and "
+                           "tells you what to do.",
+                           what_undo_does(page->change)));
     step_close(page, BUTTON_DANGER, "Undo it");
 }
 

@@ -83,8 +83,9 @@ void draw_resolution(const struct change_page *page)
     const char *filed = page->change->target.url;
     const char *found = page->change->item_url;
 
-    /* Another spelling of the same address is only one of the details. */
-    if (!found || !filed || !url_is_valid(arena, found) ||
+    /* Another spelling of the same address is only one of the details. So is the address that a
+     * site gives a new article, which changes no page. */
+    if (page->change->kind == KIND_ARTICLE || !found || !filed || !url_is_valid(arena, found) ||
         string_equal(url_address(arena, found), url_address(arena, filed)))
         return;
     notice_open(visit, TONE_WARNING, "It changes a page at another address", NULL);
@@ -289,13 +290,21 @@ static void draw_evidence(const struct change_page *page)
     draw(visit, "</ul></section>");
 }
 
-static void draw_keep_form(const struct change_page *page, const char *note)
+static bool draw_keep_form(const struct change_page *page, const char *note)
 {
+    struct brand_book book;
+
     if (!seat_may(page->visit->seat, RIGHT_REVIEW))
-        return;
+        return true;
+    if (!store_book(page->visit->cx, page->session.workspace.id, BOOK_RULES, &book))
+        return false;
+    for (const struct rule *rule = book.rules; rule < book.rules + book.rule_count; rule++)
+        if (rule_is_active(rule) && string_equal(rule->text, note))
+            return true;
     form_open(page->visit, "keep");
     control_hidden(page->visit, "note", note);
     form_finish(page->visit, BUTTON_PLAIN, "Keep as a rule", NULL);
+    return true;
 }
 
 static bool draw_request(const struct change_page *page)
@@ -306,7 +315,8 @@ static bool draw_request(const struct change_page *page)
         return true;
     if (note) {
         notice_open(page->visit, TONE_INFO, "A new draft was asked for", note);
-        draw_keep_form(page, note);
+        if (!draw_keep_form(page, note))
+            return false;
         draw(page->visit, "</div>");
     }
     return draw_assistant_prompt(page->visit, page->visit->seat, page->change);
@@ -328,8 +338,11 @@ static void draw_facts(const struct change_page *page)
 
     draw(visit, "<section class=\"card padded details\"><h2>Details</h2><dl class=\"facts\">");
     draw_fact(visit, "Workspace", visit->seat->name);
-    if (change->item_url && !string_equal(change->item_url, change->target.url))
-        draw_fact(visit, "Page found", change->item_url);
+    if (change->item_url && !string_equal(change->item_url, change->target.url)) {
+        draw(visit, "<dt>On the site</dt><dd>");
+        draw_outside_link(visit, change->item_url, change->item_url);
+        draw(visit, "</dd>");
+    }
     draw_fact(visit, "Field", change->target.field);
     draw_fact(visit, "File", change->target.path);
     draw_fact(visit, "To", change->target.to);

@@ -73,6 +73,14 @@ static void draw_buttons(const struct change_page *page)
     draw(visit, "</section>");
 }
 
+/* This page has no list of details to say it in. */
+static const char *whole_target(struct arena *arena, const struct target *target)
+{
+    const char *place = target->url ? target->url : target_label(arena, target);
+
+    return place && target->field ? arena_format(arena, "%s · %s", place, target->field) : place;
+}
+
 static bool draw_emailed_change(struct visit *visit, const struct decision_link *link)
 {
     struct change_page page = { visit, link->session, .change = &page.dossier.change,
@@ -83,7 +91,7 @@ static bool draw_emailed_change(struct visit *visit, const struct decision_link 
     if (!dossier_open(&page.dossier, cx, &page.session, link->change_id))
         return false;
     page.href = link_to(visit, "/decide/%s", visit_parameter(visit, "token"));
-    draw_heading(visit, change->title, target_label(cx->arena, &change->target));
+    draw_heading(visit, change->title, whole_target(cx->arena, &change->target));
     draw_notice(visit, TONE_INFO, NULL, change_sentence(cx, &page.session.workspace, change));
     if (change->version != link->version) {
         draw_notice(visit, TONE_WARNING, "This link is for an older version",

@@ -5,6 +5,7 @@
 #include "doors/app/controls.h"
 #include "doors/app/widgets.h"
 #include "policy/placement.h"
+#include "views/place.h"
 #include "views/sentences.h"
 
 #include <ctype.h>
@@ -62,7 +63,7 @@ static bool sentence_tells_more(const struct change *change, int64_t now)
 void draw_row_text(struct visit *visit, const struct seat *seat, const struct change *change)
 {
     struct ctx *cx = visit->cx;
-    const char *place = target_label(cx->arena, &change->target);
+    const char *place = place_label(cx->arena, change);
     bool is_pack = change->kind == KIND_BUNDLE && change->state == STATE_PASTE;
 
     draw(visit, "<div><h3><a href=\"%s%s\" dir=\"auto\">%s</a></h3><p>",

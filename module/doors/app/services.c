@@ -121,7 +121,7 @@ static const struct service_form forms[] = {
         { "parent", "Where new articles go (optional)", .hint = "The link of a Notion page." },
         API_URL("API address", "https://api.notion.com/v1", false, OTHER_API) } },
     { "smtp",
-      "Your mail server",
+      "Email",
       "Pitches, sent from your own address",
       { "In your mail provider’s settings, look up its SMTP server and port.",
         "If the account has two-step sign-in, make an app password for Slipway.",

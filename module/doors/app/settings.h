@@ -77,6 +77,8 @@ bool webhooks_submit(struct visit *visit);
 bool webhook_show(struct visit *visit);
 bool webhook_submit(struct visit *visit);
 
+/* "Decides safe changes on your own site, unless a person is needed." */
+const char *scope_in_words(struct arena *arena, const char *scope);
 /* "Owner". */
 const char *role_title(enum role role);
 /* Whether anything has been filed in the seat's workspace. */

@@ -136,7 +136,7 @@ static void draw_form(struct visit *visit, const struct service_form *service,
 
 static void draw_help(struct visit *visit, const struct service_form *service)
 {
-    panel_open(visit, arena_format(visit->cx->arena, "What to do in %s", service->name), NULL);
+    panel_open(visit, "What to do first", NULL);
     draw(visit, "<ol class=\"how\">");
     for (const char *const *step = service->steps; *step; step++) {
         draw(visit, "<li>");

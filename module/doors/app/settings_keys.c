@@ -22,7 +22,7 @@ static const char *keys_link(const struct visit *visit)
     return link_in(visit, visit->seat, "/settings/keys");
 }
 
-static const char *scope_in_words(struct arena *arena, const char *scope)
+const char *scope_in_words(struct arena *arena, const char *scope)
 {
     static const char *const changes[] = { "any change", "safe changes",
                                            "claims, such as prices and promises,",

@@ -142,7 +142,7 @@ static bool draw_log(struct visit *visit, const struct json *webhook)
     group_open(visit, "Deliveries", json_count(deliveries) ? NULL : "None in the last 30 days.");
     if (json_count(deliveries) > 0) {
         form_open(visit, "resend");
-        draw(visit, "<ul class=\"card rows\">");
+        draw(visit, "<ul class=\"card rows entries\">");
         for (size_t i = 0; i < json_count(deliveries); i++)
             draw_delivery(visit, json_item(deliveries, i));
         draw(visit, "</ul>");

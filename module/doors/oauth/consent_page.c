@@ -6,6 +6,7 @@
 #include "delivery/consent.h"
 #include "doors/app/controls.h"
 #include "doors/app/forms.h"
+#include "doors/app/settings.h"
 #include "doors/app/widgets.h"
 #include "model/account.h"
 #include "policy/redirects.h"
@@ -129,7 +130,9 @@ static void draw_scopes(struct visit *visit)
         control_checkbox(
             visit, CONTROL(.name = name,
                            .label = arena_format(arena, "Also let it approve changes (%s)", name),
-                           .hint = "Those could then ship with no person reading them."));
+                           .hint = arena_format(
+                               arena, "%s Those could then ship with no person reading them.",
+                               scope_in_words(arena, name))));
 }
 
 bool consent_show(struct visit *visit)

@@ -1,0 +1,10 @@
+/* Where a change goes, in the few words that a list or a message has room for. */
+#ifndef SLIPWAY_VIEWS_PLACE_H
+#define SLIPWAY_VIEWS_PLACE_H
+
+#include "model/change.h"
+
+/* A path on the workspace's own site; anywhere else, with its host. NULL if it has no target. */
+const char *place_label(struct arena *arena, const struct change *change);
+
+#endif
