@@ -57,7 +57,8 @@ static void put_run(struct buffer *out, const char *text, const char *style, con
     put_text(out, "type", url ? "link" : "text");
     if (url)
         put_text(out, "url", url);
-    put_text(out, "text", text);
+    /* Slack refuses the whole message for one empty run. */
+    put_text(out, "text", *text ? text : "…");
     if (style) {
         put_object(out, "style");
         put_boolean(out, style, true);

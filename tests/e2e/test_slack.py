@@ -314,3 +314,10 @@ def test_a_message_fits_however_much_of_it_needs_escaping(connected, agent, tick
     shown = message.words.count("new0")
     assert shown > 1
     assert f"And {5 - shown} more" in message.words
+
+
+def test_a_title_with_nothing_to_show_holds_up_no_message(connected, agent, tick):
+    change = agent.file(title="\x01\x7f")
+    tick()
+    [message] = connected.messages
+    assert "stop" in message.controls(change)
