@@ -245,6 +245,7 @@ CREATE TABLE slipway_writes (
   field VARCHAR(100) NOT NULL,
   revision VARBINARY(200),
   value_before BINARY(20),
+  was_unset BOOLEAN NOT NULL,
   value_sent BINARY(20),
   value_stored BINARY(20),
   passage_start INT NOT NULL,

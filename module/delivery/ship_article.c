@@ -227,19 +227,16 @@ static enum outcome make(struct errand *errand, struct making *making)
 }
 
 /* The address was free just before, so whatever is there with our title and words is ours. */
-static enum outcome find_at_address(struct errand *errand, struct making *making)
+static enum outcome find_at_address(struct errand *errand, struct making *making, const char *sent)
 {
     struct ctx *cx = errand->cx;
     const struct page *page = &making->page;
     const struct page_field *content;
-    const char *sent;
     enum outcome outcome =
         errand->destination->find_rival(cx, &errand->site, &making->article, &making->page);
 
     if (outcome != OUTCOME_DONE)
         return cx->error.code == E_INVALID ? OUTCOME_MISSING : outcome;
-    if (!store_text(cx, errand->session.workspace.id, making->write.sent, &sent))
-        return OUTCOME_RETRY;
     content = page_field(page, "content");
     for (size_t i = 0; content && i < page->field_count; i++)
         if (string_equal(page->fields[i].value, making->article.title))
@@ -248,18 +245,72 @@ static enum outcome find_at_address(struct errand *errand, struct making *making
     return OUTCOME_MISSING;
 }
 
+static enum outcome find_others_save(struct errand *errand, const struct page *page, bool *is_found)
+{
+    struct page_edits edits = { 0 };
+    enum outcome outcome = OUTCOME_DONE;
+
+    if (errand->destination->edits_since)
+        outcome = errand->destination->edits_since(errand->cx, &errand->site, page->ref, NULL,
+                                                   "content", &edits);
+    if (outcome == OUTCOME_RETRY && !shift_is_overdue(errand->shift, errand->cx->now))
+        return outcome;
+    (void)error_take(errand->cx);
+    *is_found = false;
+    for (size_t i = 0; i < edits.count; i++)
+        *is_found |= !edits.items[i].by_us;
+    return OUTCOME_DONE;
+}
+
+static bool is_the_title(struct ctx *cx, const struct page_field *field, const char *title)
+{
+    struct reading shown;
+    struct reading given;
+    bool is_same = text_read(cx, field->value, field->format, &shown) &&
+                   text_read(cx, title, FORMAT_TEXT, &given) &&
+                   string_equal(shown.visible, given.visible);
+
+    (void)error_take(cx);
+    return is_same;
+}
+
+/* Someone may have edited the draft before we found it again. What we did not send is not recorded
+ * as ours, so that it is neither published nor undone. */
+static enum outcome record_found(struct errand *errand, struct making *making, const char *sent)
+{
+    struct ctx *cx = errand->cx;
+    const struct page found = making->page;
+    bool was_saved_by_other;
+    enum outcome outcome = find_others_save(errand, &found, &was_saved_by_other);
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    for (size_t i = 0; i < found.field_count; i++) {
+        const struct page_field *field = &found.fields[i];
+        bool is_content = string_equal(field->name, "content");
+
+        if (is_content ? was_saved_by_other || !reads_same(cx, field->value, sent, field->format)
+                       : !is_the_title(cx, field, making->article.title))
+            making->page = page_with(cx->arena, &making->page, field->name, is_content ? sent : "");
+    }
+    return errand_transact(errand, record_made, making);
+}
+
 static enum outcome settle_making(struct errand *errand, struct making *making)
 {
     enum outcome outcome;
+    const char *sent;
 
+    if (!store_text(errand->cx, errand->session.workspace.id, making->write.sent, &sent))
+        return OUTCOME_RETRY;
     describe(errand, making);
     if (errand->destination->find_created)
         outcome = errand->destination->find_created(errand->cx, &errand->site, &making->article,
                                                     &making->page);
     else
-        outcome = find_at_address(errand, making);
+        outcome = find_at_address(errand, making, sent);
     if (outcome == OUTCOME_DONE)
-        return errand_transact(errand, record_made, making);
+        return record_found(errand, making, sent);
     if (outcome != OUTCOME_MISSING)
         return outcome;
     (void)error_take(errand->cx);
@@ -335,6 +386,7 @@ enum outcome errand_await_publishing(struct errand *errand)
 {
     const struct change *change = &errand->dossier.change;
     int64_t now = errand->cx->now;
+    const struct write *awaited;
     struct page page;
     enum outcome outcome = errand_read_item(errand, &page);
 
@@ -342,9 +394,10 @@ enum outcome errand_await_publishing(struct errand *errand)
         return staging_awaits_undo(change) ? staging_look(errand, &page)
                                            : refuse_as_deleted(errand);
     /* The draft is there all the same, however long the site cannot be asked. */
-    if (outcome != OUTCOME_DONE)
+    if (outcome != OUTCOME_DONE ||
+        !errand_last_write(errand, staging_awaits_undo(change) ? WRITE_UNDO : WRITE_SHIP, &awaited))
         return OUTCOME_UNKNOWN;
-    if (page.status == PAGE_PUBLISHED && !page.is_staged)
+    if (page.status == PAGE_PUBLISHED && staging_is_over(&page, awaited))
         return change->kind == KIND_ARTICLE ? errand_transact(errand, go_live, &page)
                                             : staging_look(errand, &page);
     errand->shift->come_back_at =

@@ -31,9 +31,7 @@ static bool go_live(struct errand *errand, const struct landing *landing)
         (struct step){ .to = STATE_LIVE,
                        .text = arena_format(arena, "Wrote the %s of %s to %s, and read it back.%s",
                                             landing->write.field, errand_place(errand), label,
-                                            landing->altered ? " The site changed some of the "
-                                                               "words as it saved them."
-                                                             : "") });
+                                            writing_alteration(landing)) });
 }
 
 static bool gate_and_claim(struct errand *errand, void *argument)
@@ -66,5 +64,5 @@ enum outcome errand_ship_field(struct errand *errand)
     if (outcome != OUTCOME_DONE || !shipment.is_claimed)
         return outcome;
     return writing_send(errand, &shipment.write, shipment.examination.page,
-                        shipment.examination.splice.value, go_live);
+                        shipment.examination.splice.value, true, go_live);
 }

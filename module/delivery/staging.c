@@ -4,6 +4,8 @@
 #include "delivery/undo.h"
 #include "operations/transition.h"
 
+#include <string.h>
+
 bool staging_hold(struct errand *errand, const struct page *page, const char *field)
 {
     struct change *change = &errand->dossier.change;
@@ -37,6 +39,12 @@ bool staging_hold_undo(struct errand *errand, const char *field)
 bool staging_awaits_undo(const struct change *change)
 {
     return change->undo == UNDO_PARTIAL && change->item_ref && change->pull_number == 0;
+}
+
+bool staging_is_over(const struct page *page, const struct write *write)
+{
+    return !page->is_staged || (write && write->revision && page->published_revision &&
+                                strcmp(write->revision, page->published_revision) <= 0);
 }
 
 static bool end_wait(struct errand *errand, void *argument)

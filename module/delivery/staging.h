@@ -10,7 +10,10 @@ bool staging_hold_undo(struct errand *errand, const char *field);
 
 bool staging_awaits_undo(const struct change *change);
 
-/* Ends either wait if `page`, just read, has been published since. */
+/* Whether visitors have been given `write`, which may be NULL, even if the page was saved again. */
+bool staging_is_over(const struct page *page, const struct write *write);
+
+/* Ends either wait, once it is over. `page` was just read. */
 enum outcome staging_look(struct errand *errand, const struct page *page);
 
 #endif

@@ -63,7 +63,7 @@ static bool finish(struct errand *errand, void *what_is_back)
     return undo_finish(errand, what_is_back);
 }
 
-static char *field_is_back(struct errand *errand, const char *field)
+static const char *field_is_back(struct errand *errand, const char *field)
 {
     struct arena *arena = errand->cx->arena;
     const char *before = errand->dossier.version.before;
@@ -78,7 +78,9 @@ static bool finish_after_write(struct errand *errand, const struct landing *land
 {
     if (landing->page->is_staged && change_in(&errand->dossier.change, SHIPPED))
         return staging_hold_undo(errand, landing->write.field);
-    return finish(errand, field_is_back(errand, landing->write.field));
+    return undo_finish(errand, arena_format(errand->cx->arena, "%s%s",
+                                            field_is_back(errand, landing->write.field),
+                                            writing_alteration(landing)));
 }
 
 static bool finish_without_write(struct errand *errand, void *landing)
@@ -145,6 +147,23 @@ const struct undo_plan undo_overtaken = {
     .step = "Undo the later change first, then this one again.",
 };
 
+/* Where only a part was sent, the rest of what was stored may hold someone's edit. `passage` is
+ * then narrowed to that part. */
+static bool is_all_ours(struct errand *errand, const struct page_field *field, const char *before,
+                        const char *sent, const char *stored, struct span *passage)
+{
+    struct span part;
+
+    if (!errand->destination->differing_part ||
+        (reads_same(errand->cx, stored, sent, field->format) &&
+         !writing_kept_an_edit(errand, before, sent, stored)))
+        return true;
+    part = errand->destination->differing_part(sent, before);
+    if (part.start >= passage->start && part.end <= passage->end)
+        *passage = part;
+    return false;
+}
+
 bool undo_plan(struct errand *errand, const struct write *shipped, const struct page_field *field,
                const char *onto, struct undo_plan *plan)
 {
@@ -171,9 +190,8 @@ bool undo_plan(struct errand *errand, const struct write *shipped, const struct 
     }
     if (plan->is_back || plan->why || !before)
         return true;
-    /* Where only our passage was sent, the rest of what was stored may hold someone's edit. */
-    plan->value = string_equal(onto, stored) && !(errand->destination->writes_passages &&
-                                                  !reads_same(cx, stored, sent, field->format))
+    plan->value = string_equal(onto, stored) &&
+                          is_all_ours(errand, field, before, sent, stored, &plan->passage)
                       ? before
                       : undo_reverse_passage(cx->arena, &plan->passage, before, sent, stored, onto);
     if (plan->value)
@@ -209,7 +227,7 @@ static enum outcome reverse(struct errand *errand, const struct write *shipped,
     if (outcome != OUTCOME_DONE)
         return outcome;
     return writing_send(errand, &reversal->write, &reversal->page, reversal->value,
-                        finish_after_write);
+                        shipped->was_unset, finish_after_write);
 }
 
 enum outcome errand_undo_field(struct errand *errand)
@@ -234,7 +252,8 @@ enum outcome errand_undo_field(struct errand *errand)
     if (reversal.page.status == PAGE_TRASHED)
         return errand_refuse(errand, "%s is in the trash.", errand_place(errand));
     /* It was published before a pass saw that, so taking it back takes a publishing too. */
-    if (errand->dossier.change.state == STATE_UNPUBLISHED && !reversal.page.is_staged)
+    if (errand->dossier.change.state == STATE_UNPUBLISHED &&
+        staging_is_over(&reversal.page, shipped))
         return staging_look(errand, &reversal.page);
     reversal.field = shipped ? page_field(&reversal.page, shipped->field) : NULL;
     if (!reversal.field || !reversal.field->writable)

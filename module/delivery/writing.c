@@ -65,6 +65,30 @@ bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format f
     return false;
 }
 
+bool writing_kept_an_edit(const struct errand *errand, const char *before, const char *sent,
+                          const char *stored)
+{
+    struct arena *arena = errand->cx->arena;
+    struct span part;
+    const char *above;
+    const char *below;
+    const char *all;
+
+    if (!errand->destination->differing_part)
+        return false;
+    part = errand->destination->differing_part(sent, before);
+    above = string_trim(arena, arena_copy_n(arena, sent, part.start));
+    below = string_trim(arena, sent + part.end);
+    all = string_trim(arena, stored);
+    return !string_starts_with(all, above) || strlen(all) < strlen(above) + strlen(below) ||
+           !same(all + strlen(all) - strlen(below), below);
+}
+
+const char *writing_alteration(const struct landing *landing)
+{
+    return landing->altered ? " The site changed some of the words as it saved them." : "";
+}
+
 bool writing_intend(struct errand *errand, enum write_purpose purpose, const struct page *page,
                     const struct page_field *field, const char *value, struct span passage,
                     struct write *write)
@@ -79,6 +103,7 @@ bool writing_intend(struct errand *errand, enum write_purpose purpose, const str
                              .item_key = change->target_key,
                              .field = field->name,
                              .revision = page ? page->revision : NULL,
+                             .was_unset = field->is_unset,
                              .passage = passage,
                              .created_at = cx->now };
     return (!field->value ||
@@ -117,6 +142,7 @@ static bool record_landing(struct errand *errand, void *argument)
     struct ctx *cx = errand->cx;
     int64_t workspace_id = errand->session.workspace.id;
 
+    write->revision = settling->landing.page->revision;
     if (!store_text_keep(cx, workspace_id, settling->stored, FOR_GOOD, &write->stored) ||
         !store_write_settle(cx, workspace_id, write) ||
         !store_baselines_move(cx, workspace_id, write->item_key, write->field, write->before,
@@ -316,14 +342,29 @@ static const char *find_overwritten(struct page_edits edits, const char *expecte
                : NULL;
 }
 
-/* Putting an edit back is a write like any other, and another edit can slip in before it. */
-static bool restore(struct errand *errand, const struct settling *settling, const char *edit)
+static enum outcome send_value(struct errand *errand, const struct page *page, const char *name,
+                               const char *value, bool unsets, struct page *stored)
+{
+    const struct page_field *field = page_field(page, name);
+    struct page_field wanted;
+
+    if (!field)
+        return errand_refuse(errand, "%s no longer has a %s.", errand_place(errand), name);
+    wanted = *field;
+    wanted.value = value;
+    wanted.is_unset = unsets && !*value;
+    return errand->destination->write(errand->cx, &errand->site, page, &wanted, stored);
+}
+
+/* Putting a value back is a write like any other, and another edit can slip in before it. Gives
+ * what the field then holds; NULL if that is not known. */
+static const char *restore(struct errand *errand, const struct settling *settling, const char *edit)
 {
     const struct destination *destination = errand->destination;
+    const struct write *write = &settling->landing.write;
     struct ctx *cx = errand->cx;
-    const char *name = settling->landing.write.field;
     struct page page = *settling->landing.page;
-    const char *replaced = settling->stored;
+    const char *held = settling->stored;
 
     while (edit) {
         const struct page_field *field;
@@ -331,16 +372,18 @@ static bool restore(struct errand *errand, const struct settling *settling, cons
         struct page restored;
 
         if (!shift_check(cx, errand->shift) ||
-            destination->write(cx, &errand->site, &page, name, edit, &restored) != OUTCOME_DONE ||
-            destination->edits_since(cx, &errand->site, page.ref, page.revision, name, &edits) !=
-                OUTCOME_DONE)
-            return false;
+            send_value(errand, &page, write->field, edit, write->was_unset, &restored) !=
+                OUTCOME_DONE ||
+            (destination->edits_since &&
+             destination->edits_since(cx, &errand->site, page.ref, page.revision, write->field,
+                                      &edits) != OUTCOME_DONE))
+            return NULL;
         page = restored;
-        field = page_field(&page, name);
-        edit = field ? find_overwritten(edits, replaced, field->value) : NULL;
-        replaced = field ? field->value : NULL;
+        field = page_field(&page, write->field);
+        edit = field ? find_overwritten(edits, held, field->value) : NULL;
+        held = field ? field->value : "";
     }
-    return true;
+    return held;
 }
 
 /* Someone saved `edit` between our read and our write, and the site could not refuse us. */
@@ -374,6 +417,48 @@ static enum outcome refuse_as_dropped(struct errand *errand, const struct write 
                                         errand_place(errand)));
 }
 
+static bool shows_nothing(struct ctx *cx, const char *text, struct span span,
+                          enum text_format format)
+{
+    return reads_same(cx, arena_copy_n(cx->arena, text + span.start, span_length(span)), "",
+                      format);
+}
+
+/* The site took the old passage out, and its filter left nothing of the new one. */
+static bool was_stripped(struct errand *errand, const struct settling *settling)
+{
+    struct ctx *cx = errand->cx;
+    const struct write *write = &settling->landing.write;
+    struct span kept = write->passage;
+
+    return settling->landing.altered && write->purpose == WRITE_SHIP &&
+           settling->format != FORMAT_TEXT &&
+           !splice_follow(cx->arena, settling->sent, settling->stored, &kept) &&
+           shows_nothing(cx, settling->stored, kept, settling->format) &&
+           !shows_nothing(cx, settling->sent, write->passage, settling->format) &&
+           !writing_kept_an_edit(errand, settling->before, settling->sent, settling->stored);
+}
+
+static enum outcome take_back(struct errand *errand, const struct settling *settling)
+{
+    const struct write *write = &settling->landing.write;
+    const char *held = restore(errand, settling, settling->before);
+    bool is_back;
+
+    (void)error_take(errand->cx);
+    is_back = held && reads_same(errand->cx, held, settling->before, settling->format);
+    return writing_failed(
+        errand, write,
+        errand_refuse(
+            errand,
+            "%s stripped the new passage from the %s of %s as it saved "
+            "it. A plugin or a filter there may not allow its markup. %s",
+            errand->destination->label, write->field, errand_place(errand),
+            is_back
+                ? "The old passage was put back."
+                : "The old passage may be missing too: look at the page, and restore it by hand."));
+}
+
 static enum outcome settle(struct errand *errand, struct settling *settling)
 {
     struct ctx *cx = errand->cx;
@@ -402,12 +487,17 @@ static enum outcome settle(struct errand *errand, struct settling *settling)
         return refuse_as_dropped(errand, write);
     if (ours > edits.items && !same(ours[-1].value, settling->before))
         return put_edit_back(errand, settling, ours[-1].value, edits.items[edits.count - 1].value);
+    if (same(edits.items[edits.count - 1].value, settling->stored) &&
+        was_stripped(errand, settling))
+        return take_back(errand, settling);
     return land(errand, settling);
 }
 
 static bool was_dropped(struct ctx *cx, const struct settling *settling)
 {
     return same(settling->stored, settling->before) ||
+           (differ_only_in_spacing(cx->arena, settling->stored, settling->before) &&
+            !differ_only_in_spacing(cx->arena, settling->stored, settling->sent)) ||
            (!reads_same(cx, settling->stored, settling->sent, settling->format) &&
             reads_same(cx, settling->stored, settling->before, settling->format));
 }
@@ -431,7 +521,7 @@ static bool is_found_stored(struct errand *errand, const struct settling *settli
 }
 
 enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
-                          const char *value, landing_work *landed)
+                          const char *value, bool unsets, landing_work *landed)
 {
     struct ctx *cx = errand->cx;
     const struct page_field *field = page_field(page, write->field);
@@ -442,7 +532,7 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
 
     if (!shift_check(cx, errand->shift))
         return OUTCOME_UNKNOWN;
-    outcome = errand->destination->write(cx, &errand->site, page, write->field, value, &stored);
+    outcome = send_value(errand, page, write->field, value, unsets, &stored);
     if (outcome == OUTCOME_CONFLICT) {
         (void)error_take(cx);
         return errand_transact(errand, drop_intent, &(struct dropping){ write });

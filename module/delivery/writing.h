@@ -20,10 +20,11 @@ bool writing_intend(struct errand *errand, enum write_purpose purpose, const str
                     const struct page_field *field, const char *value, struct span passage,
                     struct write *write);
 
-/* Carries out that intent. OUTCOME_DONE without `landed` being run means that someone's edit
- * slipped in, and stands or was put back: read the page again. */
+/* Carries out that intent; an empty `value` unsets the field if `unsets`. OUTCOME_DONE without
+ * `landed` being run means that someone's edit slipped in, and stands or was put back: read the
+ * page again. */
 enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
-                          const char *value, landing_work *landed);
+                          const char *value, bool unsets, landing_work *landed);
 
 /* Settles, by reading, an intent that an earlier pass left. If the write never happened, the intent
  * is dropped and `landed` is not run. */
@@ -48,6 +49,13 @@ bool writing_record_alongside(struct errand *errand, const char *field, const ch
 /* The same for any purpose, such as what a merge did to a file. */
 bool writing_record(struct errand *errand, enum write_purpose purpose,
                     const struct page_field *field, const char *stored, struct span passage);
+
+/* Whether `stored` may hold an edit made beside our write, which took `before` to `sent`. */
+bool writing_kept_an_edit(const struct errand *errand, const char *before, const char *sent,
+                          const char *stored);
+
+/* For the end of a sentence about a write: "" unless the site changed its words. */
+const char *writing_alteration(const struct landing *landing);
 
 /* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
 bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format);

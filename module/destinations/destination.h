@@ -6,6 +6,7 @@
 #include "model/connection.h"
 #include "model/page.h"
 #include "model/target.h"
+#include "text/splice.h"
 
 /* On anything but OUTCOME_DONE, cx holds a sentence that names the cause and the next step, with
  * no secret in it; and `retry_after` if the service asked for a pause. */
@@ -93,7 +94,6 @@ struct destination {
     bool knows_urls;          /* a page's `url` is where it is served, and no guess */
     bool has_no_drafts;       /* `create` publishes, and `withdraw` moves to the trash */
     bool is_drawn_by_script;  /* a page's text is not in the HTML that a visitor is sent */
-    bool writes_passages;     /* `write` keeps an edit elsewhere that came after our read */
     int64_t calls_per_minute; /* if its answers do not say how many are left; else 0 */
     /* Set for a git host, which has only the first three of these, and those of git.h. */
     const struct git_dialect *git;
@@ -108,9 +108,13 @@ struct destination {
 
     /* Optional: why the service could not take it safely, as a sentence for the agent; or NULL. */
     const char *(*objection)(struct arena *, const struct proposed_value *);
-    /* Sets one field of `page`, just read, and gives the item as it is now stored. */
+    /* Makes one field of `page`, just read, as `wanted`, and gives the item as our write left it:
+     * never with an edit that came afterwards. */
     enum outcome (*write)(struct ctx *, const struct site *, const struct page *page,
-                          const char *field, const char *value, struct page *stored);
+                          const struct page_field *wanted, struct page *stored);
+    /* Set if `write` sends only the part that differs, and so keeps an edit elsewhere that came
+     * after our read. Gives that part of `value`. */
+    struct span (*differing_part)(const char *value, const char *other);
     /* The field's saved states after the page's `revision` (all of them for NULL). Optional: it
      * finds an edit that slipped in before a write which could not be made conditional. */
     enum outcome (*edits_since)(struct ctx *, const struct site *, const char *ref,

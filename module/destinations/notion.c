@@ -303,7 +303,8 @@ static enum outcome check(struct ctx *cx, const struct site *site)
               : list_pages(cx, site, "", 1, &results, &(const char *){ NULL });
 }
 
-static void put_title(struct buffer *body, const char *title)
+/* `annotations` is its formatting, or NULL. */
+static void put_title(struct buffer *body, const char *title, const struct json *annotations)
 {
     put_object(body, "properties");
     put_object(body, "title");
@@ -312,6 +313,8 @@ static void put_title(struct buffer *body, const char *title)
     put_object(body, "text");
     put_text(body, "content", title);
     end_object(body);
+    if (annotations)
+        put_json(body, "annotations", json_source(body->arena, annotations));
     end_object(body);
     end_array(body);
     end_object(body);
@@ -399,23 +402,26 @@ static enum outcome explain_refusal(struct ctx *cx, const struct site *site,
 }
 
 static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
-                                const char *name, const char *value, struct page *stored)
+                                const struct page_field *wanted, struct page *stored)
 {
     const struct notion_page *native = page->native;
-    const struct page_field *field = page_field(page, name);
+    const struct page_field *field = page_field(page, wanted->name);
     struct buffer title = { .arena = cx->arena };
     struct json *answer;
     const char *body;
     enum outcome outcome;
 
     if (field->format == FORMAT_TEXT) {
+        const struct json *run = json_item(title_runs(cx->arena, native->object), 0);
+
         put_object(&title, NULL);
-        put_title(&title, value);
+        put_title(&title, wanted->value, json_member(run, "annotations"));
         end_object(&title);
         return patch_page(cx, site, page, buffer_text(&title), stored);
     }
-    body =
-        *field->value || native->is_whole ? content_request(cx->arena, field->value, value) : NULL;
+    body = *field->value || native->is_whole
+               ? content_request(cx->arena, field->value, wanted->value)
+               : NULL;
     if (!body)
         return service_say(cx, OUTCOME_REFUSED,
                            "That part of the page now has a file or an embed in it, which Notion "
@@ -516,7 +522,7 @@ static enum outcome create(struct ctx *cx, const struct site *site, const struct
     put_object(&body, "parent");
     put_text(&body, "page_id", id);
     end_object(&body);
-    put_title(&body, article->title);
+    put_title(&body, article->title, NULL);
     put_text(&body, "markdown", article->body);
     end_object(&body);
     outcome = call(cx, site, "POST", "pages", buffer_text(&body), &answer);
@@ -547,7 +553,6 @@ const struct destination notion_destination = {
     .article_format = FORMAT_MARKDOWN,
     .has_no_drafts = true,
     .is_drawn_by_script = true,
-    .writes_passages = true,
     .calls_per_minute = 180, /* it sends no count of what is left */
     .check = check,
     .find = find,
@@ -555,6 +560,7 @@ const struct destination notion_destination = {
     .search = search,
     .objection = objection,
     .write = write_field,
+    .differing_part = notion_differing_lines,
     .find_rival = find_rival,
     .create = create,
     .publish = restore,

@@ -11,6 +11,9 @@ extern const struct destination notion_destination;
 /* The Markdown without the signatures on Notion's own files, which differ from read to read. */
 const char *notion_steady(struct arena *arena, const char *markdown);
 
+/* The whole lines of `from` that `to` has otherwise. */
+struct span notion_differing_lines(const char *from, const char *to);
+
 struct notion_edit {
     const char *old_text; /* stands once in the page */
     const char *new_text;

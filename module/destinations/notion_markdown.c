@@ -3,7 +3,6 @@
 
 #include "base/buffer.h"
 #include "base/strings.h"
-#include "text/splice.h"
 
 #define URL_ENDS " \t\n\"<>)"
 
@@ -60,7 +59,7 @@ static bool starts_line(const char *text, size_t at)
     return at == 0 || text[at - 1] == '\n';
 }
 
-static struct span differing_lines(const char *from, const char *to)
+struct span notion_differing_lines(const char *from, const char *to)
 {
     struct span span = { 0, strlen(from) };
     size_t to_end = strlen(to);
@@ -113,7 +112,7 @@ static bool stands_once(const char *text, struct span span)
 bool notion_plan_edit(struct arena *arena, const char *from, const char *to,
                       struct notion_edit *edit)
 {
-    struct span span = differing_lines(from, to);
+    struct span span = notion_differing_lines(from, to);
     struct span replacement;
 
     for (size_t lines = 1; !stands_once(from, span); lines *= 2) {

@@ -10,8 +10,8 @@
 #define TAG(alias, key) \
     alias ": metafield(namespace: \"global\", key: \"" key "\") { value type compareDigest }"
 #define CONTENT_FIELDS \
-    "id handle title body isPublished updatedAt " TAG("titleTag", "title_tag") " " TAG( \
-        "descriptionTag", "description_tag")
+    "id handle title body isPublished publishedAt updatedAt " TAG( \
+        "titleTag", "title_tag") " " TAG("descriptionTag", "description_tag")
 #define ARTICLE_FIELDS CONTENT_FIELDS " summary blog { handle }"
 
 enum {
@@ -78,13 +78,16 @@ static const char *path_of(struct arena *arena, const struct kind *kind, const s
 static enum page_status status_of(const struct json *node)
 {
     const char *status = json_text(node, "status");
+    const char *visible_at = json_text(node, "publishedAt");
+    const char *saved_at = json_text(node, "updatedAt");
 
     if (string_equal(status, "ARCHIVED"))
         return PAGE_TRASHED;
-    return string_equal(status, "ACTIVE") || string_equal(status, "UNLISTED") ||
-                   json_is_true(json_member(node, "isPublished"))
-               ? PAGE_PUBLISHED
-               : PAGE_UNPUBLISHED;
+    if (string_equal(status, "ACTIVE") || string_equal(status, "UNLISTED") ||
+        json_is_true(json_member(node, "isPublished")))
+        return PAGE_PUBLISHED;
+    return visible_at && saved_at && strcmp(visible_at, saved_at) > 0 ? PAGE_SCHEDULED
+                                                                      : PAGE_UNPUBLISHED;
 }
 
 static const char *seo_value(const struct json *node, const char *name, const char *tag)
@@ -242,9 +245,15 @@ static enum outcome check_scopes(struct ctx *cx, const struct site *site)
 
 static enum outcome check(struct ctx *cx, const struct site *site)
 {
+    const void *given = site->unsaved_grant ? site->unsaved_grant->data : NULL;
     struct json *data;
     enum outcome outcome = shopify_call(cx, site, "query { shop { name } }", "{}", &data);
 
+    /* A new token proves the credentials, and may have used up the refresh token that was given. */
+    if (outcome == OUTCOME_RETRY && given && site->unsaved_grant->data != given) {
+        (void)error_take(cx);
+        return OUTCOME_DONE;
+    }
     return outcome == OUTCOME_DONE ? check_scopes(cx, site) : outcome;
 }
 
@@ -364,7 +373,7 @@ static enum outcome write_tag(struct ctx *cx, const struct site *site, const str
     bool is_title = string_equal(name, "seo_title");
     const struct json *tag = json_member(page->native, is_title ? "titleTag" : "descriptionTag");
     struct buffer variables = { .arena = cx->arena };
-    const struct json *saved;
+    const char *saved;
     struct json *payload;
     enum outcome outcome;
 
@@ -392,37 +401,35 @@ static enum outcome write_tag(struct ctx *cx, const struct site *site, const str
         buffer_text(&variables), &payload);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    saved = json_item(json_member(payload, "metafields"), 0);
-    if (!saved)
-        return read_one(cx, site, kind_of(cx->arena, page->ref), page->ref, stored) == OUTCOME_DONE
-                   ? OUTCOME_DONE
-                   : OUTCOME_UNKNOWN;
-    *stored = page_with(cx->arena, page, name, json_text(saved, "value"));
+    saved = json_text(json_item(json_member(payload, "metafields"), 0), "value");
+    if (*value ? !saved : !json_item(json_member(payload, "deletedMetafields"), 0))
+        return service_say(cx, OUTCOME_UNKNOWN, "Shopify did not say what became of the %s.", name);
+    *stored = page_with(cx->arena, page, name, saved);
     return OUTCOME_DONE;
 }
 
 static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
-                                const char *name, const char *value, struct page *stored)
+                                const struct page_field *wanted, struct page *stored)
 {
     const struct kind *kind = kind_of(cx->arena, page->ref);
-    const struct page_field *field = page_field(page, name);
     const struct json *seo = json_member(page->native, "seo");
-    bool is_seo = string_starts_with(field->name, "seo_");
-    bool is_title = string_equal(field->name, "seo_title");
-    const char *seo_value = *value ? value : NULL;
+    bool is_seo = string_starts_with(wanted->name, "seo_");
+    bool is_title = string_equal(wanted->name, "seo_title");
+    bool takes_null = is_seo || string_equal(wanted->name, "excerpt");
+    const char *value = wanted->is_unset && takes_null ? NULL : wanted->value;
     struct buffer changes = { .arena = cx->arena };
 
     if (is_seo && kind != PRODUCT)
-        return write_tag(cx, site, page, field->name, value, stored);
+        return write_tag(cx, site, page, wanted->name, wanted->value, stored);
     put_object(&changes, NULL);
     if (is_seo) {
         /* Sending one alone would erase the other. */
         put_object(&changes, "seo");
-        put_text(&changes, "title", is_title ? seo_value : json_text(seo, "title"));
-        put_text(&changes, "description", is_title ? json_text(seo, "description") : seo_value);
+        put_text(&changes, "title", is_title ? value : json_text(seo, "title"));
+        put_text(&changes, "description", is_title ? json_text(seo, "description") : value);
         end_object(&changes);
     } else {
-        put_text(&changes, field->alias ? field->alias : field->name, value);
+        put_text(&changes, wanted->alias ? wanted->alias : wanted->name, value);
     }
     /* Left out, it is described as defaulting to true. */
     if (kind == PAGE)
@@ -523,7 +530,10 @@ static enum outcome publish(struct ctx *cx, const struct site *site, const struc
 static enum outcome withdraw(struct ctx *cx, const struct site *site, const struct page *page,
                              struct page *stored)
 {
-    return update(cx, site, page, "\"isPublished\":false", stored);
+    return update(cx, site, page,
+                  page->status == PAGE_SCHEDULED ? "\"isPublished\":false,\"publishDate\":null"
+                                                 : "\"isPublished\":false",
+                  stored);
 }
 
 const struct destination shopify_destination = {

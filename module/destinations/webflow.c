@@ -66,10 +66,14 @@ enum outcome webflow_get(struct ctx *cx, const struct site *site, const char *pa
 }
 
 /* Once Webflow has said 2xx, it may have saved. */
-static enum outcome read_back(struct ctx *cx, const struct site *site, const char *ref,
+static enum outcome read_back(struct ctx *cx, const struct site *site, const struct page *page,
                               struct page *stored)
 {
-    return webflow_reread(cx, site, ref, stored) == OUTCOME_DONE ? OUTCOME_DONE : OUTCOME_UNKNOWN;
+    const struct webflow_item *item = page->native;
+
+    return webflow_read_item(cx, site, item->collection, page->ref, stored) == OUTCOME_DONE
+               ? OUTCOME_DONE
+               : OUTCOME_UNKNOWN;
 }
 
 static bool is_item(const struct json *json)
@@ -77,33 +81,93 @@ static bool is_item(const struct json *json)
     return json_text(json, "id") && json_kind(json_member(json, "fieldData")) == JSON_OBJECT;
 }
 
-/* Both values are sent, since Webflow does not say whether one alone erases the other. */
-static enum outcome write_seo(struct ctx *cx, const struct site *site, const struct page *page,
-                              const char *name, const char *value, struct page *stored)
+static bool was_saved_after(const struct json *read, const struct json *answer)
 {
-    static const char *const names[] = { "seo_title", "seo_description" };
-    struct buffer body = { .arena = cx->arena };
+    const char *newest = json_text(read, "lastUpdated");
+    const char *ours = json_text(answer, "lastUpdated");
+
+    return newest && ours && strcmp(newest, ours) > 0;
+}
+
+/* A write of one text: `key` in the object `part` of what is at `path`. */
+struct update {
+    const char *method;
+    const char *path;
+    const char *part;
+    const char *key;
+    const char *before;
+};
+
+static const char *updated_text(const struct update *update, const struct json *object)
+{
+    const char *text = json_text(json_member(object, update->part), update->key);
+
+    return text ? text : "";
+}
+
+/* Webflow does not say that a write's answer is what it stored, so that is read. But a later save
+ * is someone else's, and must not pass for ours: then the answer is all that we know. */
+static enum outcome save(struct ctx *cx, const struct site *site, const struct update *update,
+                         const char *body, struct json **saved)
+{
     struct json *answer;
-    enum outcome outcome;
+    enum outcome outcome = webflow_call(cx, site, update->method, update->path, body, &answer);
 
-    put_object(&body, NULL);
-    put_object(&body, "seo");
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        bool is_written = string_equal(names[i], name);
-        const char *sent = is_written ? value : page_field(page, names[i])->value;
-
-        if (is_written || *sent)
-            put_text(&body, names[i] + strlen("seo_"), sent);
-    }
-    end_object(&body);
-    end_object(&body);
-    outcome = webflow_call(cx, site, "PUT", page->ref, buffer_text(&body), &answer);
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (!json_text(answer, "id"))
         return service_unexpected(cx, site, OUTCOME_UNKNOWN);
-    *stored = page_with(cx->arena, page, name,
-                        json_text(json_member(answer, "seo"), name + strlen("seo_")));
+    if (webflow_get(cx, site, update->path, saved) != OUTCOME_DONE)
+        return OUTCOME_UNKNOWN;
+    if (was_saved_after(*saved, answer) &&
+        !string_equal(updated_text(update, *saved), update->before))
+        *saved = answer;
+    return OUTCOME_DONE;
+}
+
+/* Both values are sent, since Webflow does not say whether one alone erases the other. */
+static const char *seo_request(struct arena *arena, const struct page *page, const char *name,
+                               const char *value)
+{
+    static const char *const names[] = { "seo_title", "seo_description" };
+    struct buffer body = { .arena = arena };
+
+    put_object(&body, NULL);
+    put_object(&body, "seo");
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const struct page_field *field = page_field(page, names[i]);
+        bool is_written = string_equal(names[i], name);
+
+        if (is_written || !field->is_unset)
+            put_text(&body, names[i] + strlen("seo_"), is_written ? value : field->value);
+    }
+    end_object(&body);
+    end_object(&body);
+    return buffer_text(&body);
+}
+
+static enum outcome write_seo(struct ctx *cx, const struct site *site, const struct page *page,
+                              const struct page_field *wanted, struct page *stored)
+{
+    const char *name = wanted->name;
+    const struct update update = { "PUT", page->ref, "seo", name + strlen("seo_"),
+                                   page_field(page, name)->value };
+    struct json *saved = NULL;
+    enum outcome outcome =
+        save(cx, site, &update,
+             seo_request(cx->arena, page, name, wanted->is_unset ? NULL : wanted->value), &saved);
+
+    /* Nor does it say how a value is unset. If null does not do it, empty is the nearest. */
+    if (wanted->is_unset &&
+        (outcome == OUTCOME_REFUSED ||
+         (outcome == OUTCOME_DONE && string_equal(updated_text(&update, saved), update.before)))) {
+        (void)error_take(cx);
+        outcome = save(cx, site, &update, seo_request(cx->arena, page, name, ""), &saved);
+    }
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    *stored = page_with(cx->arena, page, name, json_text(json_member(saved, "seo"), update.key));
+    stored->revision = json_text(saved, "lastUpdated");
     stored->is_staged = true;
     return OUTCOME_DONE;
 }
@@ -144,37 +208,41 @@ static enum outcome leave_staged_work(struct ctx *cx, const struct page *page)
                        page->url);
 }
 
-static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
-                                const char *name, const char *value, struct page *stored)
+static enum outcome write_item(struct ctx *cx, const struct site *site, const struct page *page,
+                               const struct page_field *wanted, struct page *stored)
 {
     const struct webflow_item *item = page->native;
-    const struct page_field *field = page_field(page, name);
-    const char *slug = field->alias ? field->alias : field->name;
+    const struct update update = {
+        "PATCH", arena_format(cx->arena, "%s%s", page->ref, item->live ? "/live" : ""), "fieldData",
+        wanted->alias ? wanted->alias : wanted->name, page_field(page, wanted->name)->value
+    };
     struct buffer body = { .arena = cx->arena };
-    struct webflow_item *saved = arena_alloc(cx->arena, 1, sizeof *saved);
-    struct json *answer;
+    struct webflow_item *native = arena_alloc(cx->arena, 1, sizeof *native);
+    struct json *saved = NULL;
     enum outcome outcome;
 
-    if (!item)
-        return write_seo(cx, site, page, field->name, value, stored);
-    if (item->live && has_staged_work(cx->arena, item, slug, value))
+    if (item->live && has_staged_work(cx->arena, item, update.key, wanted->value))
         return leave_staged_work(cx, page);
     put_object(&body, NULL);
     put_object(&body, "fieldData");
-    put_name(&body, slug);
-    put_text(&body, NULL, *value ? value : NULL);
+    put_name(&body, update.key);
+    put_text(&body, NULL, wanted->is_unset ? NULL : wanted->value);
     end_object(&body);
     end_object(&body);
-    outcome = webflow_call(cx, site, "PATCH",
-                           arena_format(cx->arena, "%s%s", page->ref, item->live ? "/live" : ""),
-                           buffer_text(&body), &answer);
+    outcome = save(cx, site, &update, buffer_text(&body), &saved);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    if (!is_item(answer))
+    if (!is_item(saved))
         return service_unexpected(cx, site, OUTCOME_UNKNOWN);
-    *saved = (struct webflow_item){ item->collection, answer, item->live ? answer : NULL };
-    webflow_item_page(cx->arena, site, saved, stored);
+    *native = (struct webflow_item){ item->collection, saved, item->live ? saved : NULL };
+    webflow_item_page(cx->arena, site, native, stored);
     return OUTCOME_DONE;
+}
+
+static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
+                                const struct page_field *wanted, struct page *stored)
+{
+    return (page->native ? write_item : write_seo)(cx, site, page, wanted, stored);
 }
 
 static const char *objection(struct arena *arena, const struct proposed_value *proposed)
@@ -183,6 +251,27 @@ static const char *objection(struct arena *arena, const struct proposed_value *p
     return proposed->format == FORMAT_HTML && strcasestr(proposed->value, "<pre")
                ? "Webflow's API empties code blocks. Write the draft without one."
                : NULL;
+}
+
+static enum outcome read_created(struct ctx *cx, const struct site *site,
+                                 const struct json *collection, const struct json *answer,
+                                 struct page *stored)
+{
+    struct arena *arena = cx->arena;
+    const struct webflow_item *item;
+
+    if (!is_item(answer))
+        return service_unexpected(cx, site, OUTCOME_UNKNOWN);
+    if (webflow_read_item(cx, site, collection,
+                          webflow_summarise_item(arena, site, collection, answer).ref,
+                          stored) != OUTCOME_DONE)
+        return OUTCOME_UNKNOWN;
+    item = stored->native;
+    if (was_saved_after(item->staged, answer) &&
+        !string_equal(json_source(arena, json_member(item->staged, "fieldData")),
+                      json_source(arena, json_member(answer, "fieldData"))))
+        return service_say(cx, OUTCOME_UNKNOWN, "The new draft changed before it was read back.");
+    return OUTCOME_DONE;
 }
 
 static enum outcome create(struct ctx *cx, const struct site *site, const struct article *article,
@@ -209,11 +298,7 @@ static enum outcome create(struct ctx *cx, const struct site *site, const struct
         webflow_call(cx, site, "POST",
                      arena_format(cx->arena, "collections/%s/items", json_text(collection, "id")),
                      buffer_text(&body), &answer);
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    if (!is_item(answer) || webflow_load_item(cx, site, collection, answer, stored) != OUTCOME_DONE)
-        return service_unexpected(cx, site, OUTCOME_UNKNOWN);
-    return OUTCOME_DONE;
+    return outcome == OUTCOME_DONE ? read_created(cx, site, collection, answer, stored) : outcome;
 }
 
 static enum outcome publish(struct ctx *cx, const struct site *site, const struct page *page,
@@ -238,7 +323,7 @@ static enum outcome publish(struct ctx *cx, const struct site *site, const struc
     errors = json_member(answer, "errors");
     if (json_count(errors) > 0 && json_count(json_member(answer, "publishedItemIds")) == 0)
         return refuse_with_details(cx, site, "Webflow did not publish the article.", errors);
-    return read_back(cx, site, page->ref, stored);
+    return read_back(cx, site, page, stored);
 }
 
 /* DELETE without "/live" would delete the item. isDraft alone would leave it online. */
@@ -256,7 +341,7 @@ static enum outcome withdraw(struct ctx *cx, const struct site *site, const stru
                                NULL, &answer);
     else
         outcome = webflow_call(cx, site, "PATCH", page->ref, "{\"isDraft\":true}", &answer);
-    return outcome == OUTCOME_DONE ? read_back(cx, site, page->ref, stored) : outcome;
+    return outcome == OUTCOME_DONE ? read_back(cx, site, page, stored) : outcome;
 }
 
 const struct destination webflow_destination = {

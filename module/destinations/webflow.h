@@ -33,6 +33,9 @@ void webflow_item_page(struct arena *arena, const struct site *site,
 enum outcome webflow_load_item(struct ctx *cx, const struct site *site,
                                const struct json *collection, const struct json *staged,
                                struct page *page);
+/* The same from its ref. */
+enum outcome webflow_read_item(struct ctx *cx, const struct site *site,
+                               const struct json *collection, const char *ref, struct page *page);
 /* The slug of the collection's field that holds an item's body; NULL when it has none. */
 const char *webflow_body_slug(const struct json *collection);
 /* The collection, with its fields, and the slug that an article's address asks for. */

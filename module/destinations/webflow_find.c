@@ -162,6 +162,8 @@ static void read_static_page(struct arena *arena, const struct site *site,
     *page = (struct page){ .ref = arena_format(arena, "pages/%s", json_text(json, "id")),
                            .url = page_url(arena, site, json),
                            .status = is_public(json) ? PAGE_PUBLISHED : PAGE_UNPUBLISHED,
+                           .revision = updated_at,
+                           .published_revision = home->published_at,
                            .is_staged = !updated_at || !home->published_at ||
                                         strcmp(updated_at, home->published_at) > 0 };
     page_set_fields(arena, page,
@@ -269,8 +271,8 @@ static enum outcome find_by_path(struct ctx *cx, const struct site *site,
     return find_static_page(cx, site, home, NULL, path, page);
 }
 
-static enum outcome read_item(struct ctx *cx, const struct site *site,
-                              const struct json *collection, const char *ref, struct page *page)
+enum outcome webflow_read_item(struct ctx *cx, const struct site *site,
+                               const struct json *collection, const char *ref, struct page *page)
 {
     struct json *staged;
     enum outcome outcome = webflow_get(cx, site, ref, &staged);
@@ -305,7 +307,7 @@ static enum outcome find_by_ref(struct ctx *cx, const struct site *site,
                                 ref + (string_starts_with(ref, "pages/") ? strlen("pages/") : 0),
                                 NULL, page);
     outcome = find_collection(cx, site, home, "id", id, strlen(id), &collection);
-    return outcome == OUTCOME_DONE ? read_item(cx, site, collection, ref, page) : outcome;
+    return outcome == OUTCOME_DONE ? webflow_read_item(cx, site, collection, ref, page) : outcome;
 }
 
 enum outcome webflow_find(struct ctx *cx, const struct site *site, const struct target *target,
@@ -336,7 +338,7 @@ enum outcome webflow_reread(struct ctx *cx, const struct site *site, const char 
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (collection_id)
-        return read_item(cx, site, json, ref, page);
+        return webflow_read_item(cx, site, json, ref, page);
     outcome = webflow_get(cx, site, ref, &json);
     if (outcome == OUTCOME_DONE)
         read_static_page(cx->arena, site, &home, json, page);

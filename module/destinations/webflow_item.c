@@ -84,9 +84,12 @@ static void read_item_fields(struct arena *arena, const struct json *collection,
         name = common_name(collection, slug);
         if (name && page_field(page, name))
             name = NULL;
-        fields[page->field_count++] =
-            (struct page_field){ name ? name : slug, value, is_rich ? FORMAT_HTML : FORMAT_TEXT,
-                                 writable, name ? slug : NULL };
+        fields[page->field_count++] = (struct page_field){ name ? name : slug,
+                                                           value,
+                                                           is_rich ? FORMAT_HTML : FORMAT_TEXT,
+                                                           writable,
+                                                           name ? slug : NULL,
+                                                           !json_text(data, slug) };
     }
 }
 

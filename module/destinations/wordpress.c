@@ -127,32 +127,17 @@ static enum outcome update(struct ctx *cx, const struct site *site, const struct
                 body, stored);
 }
 
-static bool is_seo(const char *field)
-{
-    return string_index((const char *[]){ "seo_title", "seo_description", NULL }, field) >= 0;
-}
-
 static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
-                                const char *name, const char *value, struct page *stored)
+                                const struct page_field *wanted, struct page *stored)
 {
-    const struct page_field *field = page_field(page, name);
+    bool is_seo = string_starts_with(wanted->name, "seo_");
     struct buffer body = { .arena = cx->arena };
 
-    if (!field)
-        return service_say(cx, OUTCOME_REFUSED, "%s has no field “%s” in WordPress.", page->url,
-                           name);
-    if (!field->writable && !is_seo(name))
-        return would_filter_html(cx, site);
-    if (!field->writable)
-        return service_say(cx, OUTCOME_REFUSED,
-                           "WordPress lets Slipway write %s only with the Slipway SEO plugin, "
-                           "beside Yoast SEO or Rank Math. Activate them.",
-                           field->name);
     put_object(&body, NULL);
-    if (is_seo(name))
+    if (is_seo)
         put_object(&body, "slipway_seo");
-    put_text(&body, field->name, value);
-    if (is_seo(name))
+    put_text(&body, wanted->name, wanted->value);
+    if (is_seo)
         end_object(&body);
     end_object(&body);
     return update(cx, site, page, buffer_text(&body), stored);

@@ -371,8 +371,7 @@ enum outcome wordpress_find(struct ctx *cx, const struct site *site, const struc
         return find_by_ref(cx, site, target->ref, page);
     if (target->url)
         return find_by_url(cx, site, target->url, page);
-    return service_say(cx, OUTCOME_MISSING,
-                       "A WordPress page is named by its url or ref. A path is for a repository.");
+    return service_missing(cx, site, target, "pages/7 or posts/7");
 }
 
 enum outcome wordpress_find_rival(struct ctx *cx, const struct site *site,

@@ -23,6 +23,7 @@ void page_set_fields(struct arena *arena, struct page *page, const struct page_f
     for (size_t i = 0; i < page->field_count; i++) {
         copies[i] = fields[i];
         copies[i].value = fields[i].value ? fields[i].value : "";
+        copies[i].is_unset |= !fields[i].value;
     }
 }
 
@@ -30,10 +31,12 @@ struct page page_with(struct arena *arena, const struct page *page, const char *
                       const char *value)
 {
     struct page_field *fields = arena_alloc(arena, page->field_count + 1, sizeof *fields);
+    struct page_field *changed = fields + (page_field(page, name) - page->fields);
     struct page copy = *page;
 
     memcpy(fields, page->fields, page->field_count * sizeof *fields);
-    fields[page_field(page, name) - page->fields].value = value;
+    changed->value = value;
+    changed->is_unset = false;
     page_set_fields(arena, &copy, fields);
     return copy;
 }

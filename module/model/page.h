@@ -25,6 +25,7 @@ struct page_field {
     enum text_format format;
     bool writable;
     const char *alias; /* the CMS's own name for it, if that differs; or NULL */
+    bool is_unset;     /* `value` is "", where the CMS has none at all */
 };
 
 struct page {
@@ -35,14 +36,15 @@ struct page {
     const char *revision; /* marks this state in the destination's history; or NULL */
     const struct page_field *fields;
     size_t field_count;
-    bool is_staged;     /* visitors get these values only once a person publishes the site */
-    const void *native; /* what its destination needs to write it */
+    bool is_staged; /* visitors get these values only once a person publishes the site */
+    const char *published_revision; /* if staged: visitors get each revision up to this, or NULL */
+    const void *native;             /* what its destination needs to write it */
 };
 
 /* By either name. NULL when the page has no such field. */
 const struct page_field *page_field(const struct page *page, const char *name);
 
-/* Copies `fields`, which end with one that has no name. A NULL value becomes "". */
+/* Copies `fields`, which end with one that has no name. A NULL value becomes "", and unset. */
 void page_set_fields(struct arena *arena, struct page *page, const struct page_field *fields);
 /* A copy of the page with another value, NULL for none, in a field that it has. */
 struct page page_with(struct arena *arena, const struct page *page, const char *name,

@@ -23,6 +23,7 @@ struct write {
     const char *field;
     const char *revision; /* of the page that was read for it, or that it made */
     struct digest before;
+    bool was_unset; /* `before` is "", and stands for no value at all */
     struct digest sent;
     struct digest stored;
     struct span passage; /* the draft, in what was sent */

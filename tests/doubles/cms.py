@@ -50,6 +50,7 @@ class Cms:
         self.calls: list[Request] = []  # to the API
         self.throttled = 0  # how many of them met the rate limit
         self.drops_writes = False  # answers as usual, but keeps the old text
+        self.strips = ""  # a pattern that is taken out of whatever body is written
         self.fails_after_saving = 0  # that many writes are stored, yet answered with an error
         self._minute = (0, 0)
         self._lock = threading.RLock()
@@ -84,6 +85,9 @@ class Cms:
 
     def error_after_saving(self, answer: Answer) -> Answer:
         return Answer(500, {"message": "An internal error occurred."})
+
+    def stripped(self, body: str) -> str:
+        return re.sub(self.strips, "", body)
 
     def spend_call(self, budget: int) -> int:
         """How many calls are left this minute; below zero, this one is over the limit."""

@@ -34,6 +34,7 @@ class Page:
         self.notion = notion
         self.id = str(uuid.uuid4())
         self.title = title
+        self.annotations: Json = {"bold": False, "color": "default"}  # of the title
         self.markdown = normalise(markdown)
         self.parent = parent
         self.in_trash = False
@@ -58,7 +59,8 @@ class Page:
         self.markdown = normalise(content)
 
     def view(self) -> Json:
-        run = {"type": "text", "text": {"content": self.title}, "plain_text": self.title}
+        run: Json = {"type": "text", "text": {"content": self.title}, "plain_text": self.title}
+        run["annotations"] = self.annotations
         return {
             "object": "page",
             "id": self.id,
@@ -135,7 +137,11 @@ class Notion(Cms):
                 page = self._page(page_id)
                 if sent:
                     page.in_trash = sent.get("in_trash", page.in_trash)
-                    page.title = self._title(sent) if "properties" in sent else page.title
+                if sent and "properties" in sent:
+                    page.title = self._title(sent)
+                    page.annotations = sent["properties"]["title"]["title"][0].get(
+                        "annotations", {}
+                    )
                 return Answer(200, page.view())
             case (("GET" | "PATCH"), ["pages", page_id, "markdown"]):
                 page = self._page(page_id)
@@ -145,15 +151,14 @@ class Notion(Cms):
                 return Answer(200, {**body, "truncated": page.truncated, "unknown_block_ids": []})
         raise refusal(400, "invalid_request_url", "Invalid request URL.")
 
-    @staticmethod
-    def _edited(page: Page, sent: Json) -> str:
+    def _edited(self, page: Page, sent: Json) -> str:
         operation = sent[sent["type"]]
         text: str = operation.get("new_str") or ""
         for update in operation.get("content_updates", []):
             old = update["old_str"]
             if not old or page.rendered().count(old) != 1:
                 raise refusal(400, "validation_error", "old_str must match exactly once.")
-            text = page.markdown.replace(old, update["new_str"])
+            text = page.markdown.replace(old, self.stripped(update["new_str"]))
         if text.count("<page ") < page.markdown.count("<page "):
             raise refusal(400, "validation_error", "This operation would delete 1 child page.")
         return text

@@ -3,11 +3,13 @@ query selects; that a query is valid is checked apart, against Shopify's own sch
 
 import base64
 import hashlib
+import itertools
 import json
 import re
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from doubles.cms import Answer, Cms, Json, Request, rewrite_html
@@ -70,7 +72,8 @@ class Resource:
             "title": "Contact",
             "status": "ACTIVE",
             "isPublished": True,
-            "updatedAt": "0",
+            "publishedAt": None,
+            "updatedAt": shop.stamp(),
             "summary": None,
             "seo": {"title": None, "description": None},
             "blog": BLOG,
@@ -95,7 +98,7 @@ class Resource:
         self.save({self.body: content})
 
     def save(self, fields: Json) -> None:
-        self.fields.update(fields, updatedAt=str(int(self.fields["updatedAt"]) + 1))
+        self.fields.update(fields, updatedAt=self.shop.stamp())
 
     def tag(self, key: str, value: str, kind: str = "single_line_text_field") -> None:
         digest = hashlib.sha256(value.encode()).hexdigest()
@@ -108,6 +111,7 @@ class Shopify(Cms):
 
     def __init__(self, now: Callable[[], float]) -> None:
         super().__init__(now)
+        self._ticks = itertools.count()
         self.items: list[Resource] = []
         self.scopes = {"write_products", "write_content"}
         self.points = BUCKET
@@ -115,6 +119,10 @@ class Shopify(Cms):
         self.client = {"client_id": "app-1", "client_secret": f"shpss_{secrets.token_hex(8)}"}
         self.refresh_token = f"shprt_{secrets.token_hex(8)}"
         self.issued: dict[str, float] = {}  # expiring tokens, and when they end
+
+    def stamp(self) -> str:
+        """Rises, although the tests' clock stands still."""
+        return f"{datetime.fromtimestamp(self.now() + next(self._ticks), UTC):%Y-%m-%dT%H:%M:%SZ}"
 
     def page(self, content: str, kind: str = "product", **fields: Any) -> Resource:
         resource = Resource(self, kind, **fields)
@@ -219,8 +227,10 @@ class Shopify(Cms):
             return {item.kind: None, "userErrors": [error]}
         if item.body in fields:
             fields[item.body] = (
-                item.stored() if self.drops_writes else rewrite_html(sent[item.body])
+                item.stored() if self.drops_writes else rewrite_html(self.stripped(sent[item.body]))
             )
+        if "publishDate" in fields:
+            fields["publishedAt"] = fields.pop("publishDate")
         if "seo" in fields:
             fields["seo"] = {"title": None, "description": None, **sent["seo"]}
             if fields["seo"]["title"] == item.fields["title"]:

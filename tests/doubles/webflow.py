@@ -81,6 +81,14 @@ def without_code(value: Any) -> Any:
     return re.sub(r"<pre>.*?</pre>", "<pre></pre>", value) if isinstance(value, str) else value
 
 
+def with_component_ids(html: str) -> str:
+    return re.sub(
+        r"<wf-component(?![^>]*data-w-id)",
+        lambda tag: f'{tag[0]} data-w-id="{secrets.token_hex(8)}"',
+        html,
+    )
+
+
 class StaticPage:
     def __init__(self, site: "Webflow", path: str, seo: Json) -> None:
         self.url = site.url + path
@@ -106,6 +114,10 @@ class Webflow(Cms):
         super().__init__(now)
         self._ticks = itertools.count()
         self.calls_per_minute = 60
+        # Webflow documents neither whether a write's answer is what it stored, nor how an SEO value
+        # is cleared.
+        self.echoes_writes = False
+        self.null_seo = "clears"  # or "is ignored", or "is refused"
         self.scopes = {"sites:read", "pages:read", "pages:write", "cms:read", "cms:write"}
         self.items: list[Item] = []
         self.pages: list[StaticPage] = []
@@ -158,6 +170,9 @@ class Webflow(Cms):
         if scope not in self.scopes:
             raise refusal(403, "missing_scopes", f"You are missing the following scopes - {scope}")
         answer = self._route(request, path.split("/")[1:])
+        if self.echoes_writes and request.json:
+            for part in request.json.keys() & {"seo", "fieldData"}:
+                answer.body = {**answer.body, part: {**answer.body[part], **request.json[part]}}
         answer.headers = limits
         return answer
 
@@ -175,7 +190,7 @@ class Webflow(Cms):
             case (("GET" | "PUT"), ["pages", page_id]):
                 page = self._one([p.json for p in self.pages if p.json["id"] == page_id])
                 if request.method == "PUT" and not self.drops_writes:
-                    page.update(seo=request.json["seo"], lastUpdated=self.stamp())
+                    page.update(seo=self._seo(page, request.json["seo"]), lastUpdated=self.stamp())
                 return Answer(200, page)
             case "GET", ["collections", collection_id] if collection_id == BLOG:
                 fields = [
@@ -187,6 +202,14 @@ class Webflow(Cms):
             case _, ["collections", collection_id, "items", *rest] if collection_id == BLOG:
                 return self._route_items(request, rest)
         raise refusal(404, "resource_not_found", "Requested resource not found")
+
+    def _seo(self, page: Json, sent: Json) -> Json:
+        """A value that is left out is erased."""
+        if None in sent.values() and self.null_seo == "is refused":
+            raise refusal(400, "validation_error", "Validation Error")
+        kept = page["seo"] if self.null_seo == "is ignored" else {}
+        seo = {name: kept.get(name) if value is None else value for name, value in sent.items()}
+        return {name: value for name, value in seo.items() if value is not None}
 
     def _route_items(self, request: Request, parts: list[str]) -> Answer:
         match request.method, parts:
@@ -229,7 +252,9 @@ class Webflow(Cms):
             detail = {"param": min(unknown), "description": "Field not described in schema"}
             raise refusal(400, "validation_error", "Validation Error", detail)
         return {
-            slug: rewrite_html(value) if value and FIELDS[slug] == "RichText" else value
+            slug: with_component_ids(rewrite_html(self.stripped(value)))
+            if value and FIELDS[slug] == "RichText"
+            else value
             for slug, value in fields.items()
             if not (self.drops_writes and FIELDS[slug] == "RichText")
         }

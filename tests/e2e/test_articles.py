@@ -175,3 +175,24 @@ def test_an_article_whose_text_was_dropped_is_never_published(desk, wordpress):
     wordpress.add_code("add_filter('content_save_pre', fn() => '');")
     assert desk.ship(desk.article(wordpress))["lifecycle"] == "failed"
     assert statuses(wordpress) == ["draft"]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda post: {"content": f"<p>Half a thought</p>{post.stored()}"},
+        lambda post: {"content": post.stored().replace("em>", "b>")},
+        lambda post: {"title": "Half a th"},
+        lambda post: {"excerpt": "Half a th"},
+    ],
+    ids=["words", "markup", "title", "excerpt"],
+)
+def test_a_draft_edited_before_we_find_it_again_is_left_to_its_editor(
+    desk, proxied_wordpress, proxy, edit
+):
+    proxy.on("POST", CREATE, drop=True, times=1)
+    change = desk.ship(desk.article(proxied_wordpress))
+    [post] = proxied_wordpress.posts()
+    post.edit(**edit(post))
+    assert standing(desk.after(change, MINUTE)) == UNPUBLISHED
+    assert statuses(proxied_wordpress) == ["draft"]

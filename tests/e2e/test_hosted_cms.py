@@ -163,3 +163,14 @@ def test_passes_keep_inside_the_rate_limit_by_a_stored_wait(desk, site):
         desk.after(changes[-1], MINUTE)
     assert {standing(desk.owner.read(change)) for change in changes} == {LIVE}
     assert site.double.throttled == 0
+
+
+@pytest.mark.parametrize(
+    "rest", [(), ("We are at 12 Quay Street.",)], ids=["alone", "among others"]
+)
+def test_a_passage_that_the_site_strips_is_failed_and_the_old_one_put_back(desk, site, rest):
+    page = site.page(site.markup(OLD, *rest))
+    site.double.strips = "Come on Monday."
+    change = desk.ship(site.fix(page))
+    assert (change["lifecycle"], page.stored()) == ("failed", site.markup(OLD, *rest))
+    assert "put back" in change["sentence"]

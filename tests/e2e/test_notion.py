@@ -149,3 +149,25 @@ def test_what_notion_cannot_do_is_refused_by_name(desk, owner, notion):
         assert cause in error["message"]
     change = desk.after(article(desk, f"{notion.url}/rye", draft="<p>Hi.</p>", format="html"))
     assert (standing(change), "not HTML" in change["sentence"]) == (SENT_BACK, True)
+
+
+@pytest.mark.parametrize("is_whole", [False, True], ids=["passage", "whole"])
+@pytest.mark.parametrize("mine", ["**Two.**", "[Two.](https://example.com)", "Three."])
+@pytest.mark.parametrize("layout", ["{0}\n{1}", "{1}\n{0}"], ids=["below", "above"])
+def test_any_edit_that_slips_into_another_line_outlasts_the_undo(
+    desk, notion, layout, mine, is_whole
+):
+    page = notion.page(layout.format(OLD, "Two."))
+    change = rewrite(desk, page, layout.format(NEW, "Two.")) if is_whole else desk.fix(page)
+    notion.proxy.on("PATCH", before=lambda _: page.edit(layout.format(OLD, mine)), times=1)
+    assert desk.undo(desk.ship(change))["lifecycle"] == "reverted"
+    assert page.stored() == layout.format(OLD, mine)
+
+
+def test_a_titles_formatting_outlasts_a_write_and_its_undo(desk, notion):
+    page = notion.page(OLD)
+    page.annotations = formatting = {"bold": True, "color": "red"}
+    change = desk.ship(desk.fix(page, "Contact", "Us", "title"))
+    assert (page.title, page.annotations) == ("Us", formatting)
+    desk.undo(change)
+    assert (page.title, page.annotations) == ("Contact", formatting)

@@ -197,3 +197,34 @@ def test_a_deleted_connection_leaves_each_change_with_the_truth(desk, page, prox
     assert "may be on the site" in unsettled["sentence"]
     waits = [desk.owner.read(change)["waiting_for"] for change in (unwritten, queued, named)]
     assert (waits, proxy.calls) == (["paste", "paste", "yes"], [])
+
+
+def test_a_save_that_empties_the_field_is_failed_and_put_back(desk, page):
+    page.site.add_code(
+        "add_filter('content_save_pre', fn($html) => str_contains($html, 'Monday') ? '' : $html);"
+    )
+    change = desk.ship(desk.fix(page))
+    assert (change["lifecycle"], page.stored()) == ("failed", OLD)
+
+
+def test_dropped_markup_is_failed_even_if_the_site_touched_up_the_spacing(desk, page):
+    page.site.add_code(
+        "add_filter('content_save_pre', fn($html) => strip_tags($html, '<p>') . ' ');"
+    )
+    change = desk.fix(page, "see us", '<a href="/map">see us</a>', format="html")
+    assert desk.ship(change)["lifecycle"] == "failed"
+
+
+def test_an_undo_that_the_site_reworded_says_so(desk, page):
+    change = desk.ship(desk.fix(page))
+    page.site.add_code(
+        "add_filter('content_save_pre', fn($html) => str_replace('see', 'meet', $html));"
+    )
+    assert "changed some of the words" in desk.undo(change)["undo"]["sentence"]
+
+
+def test_a_passage_that_cannot_be_put_back_is_not_said_to_be(desk, page):
+    page.site.add_code("add_filter('content_save_pre', fn() => '');")
+    change = desk.ship(desk.fix(page))
+    assert change["lifecycle"] == "failed"
+    assert "may be missing" in desk.inbox()[change["id"]]

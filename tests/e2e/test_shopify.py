@@ -185,3 +185,36 @@ def test_a_store_that_will_not_list_the_scopes_can_be_connected(owner, shopify):
     rule = shopify.proxy.on(when=lambda call: b"Scopes" in call.body, status=200, body=refusal)
     owner.patch(f"/v1/connections/{shopify.connection_id}", {"secret": shopify.token})
     assert len(rule.calls) == 1
+
+
+@pytest.mark.parametrize("empty", [None, ""])
+def test_an_undo_leaves_an_unset_field_unset_and_an_empty_one_empty(desk, shopify, empty):
+    seo = {"title": empty, "description": empty}
+    product, article = shopify.page(OLD, seo=seo), shopify.page(OLD, "article", summary=empty)
+    for item, field in ((product, "seo_description"), (article, "excerpt")):
+        assert desk.undo(desk.ship(desk.fix(item, "", "Daily.", field)))["lifecycle"] == "reverted"
+    assert (product.fields["seo"], article.fields["summary"]) == (seo, empty)
+
+
+def test_an_seo_value_set_just_after_we_cleared_it_outlasts_the_undo(desk, shopify):
+    page = shopify.page(OLD, "page")
+    page.tag("title_tag", "Bread")
+    shopify.proxy.on(when=is_write, after=lambda _: page.tag("title_tag", "Mine"), times=1)
+    change = desk.undo(desk.ship(desk.fix(page, "Bread", "", "seo_title")))
+    assert (change["undo"]["state"], page.tags["title_tag"]["value"]) == ("undo_failed", "Mine")
+
+
+def test_undoing_a_draft_that_was_scheduled_keeps_it_from_appearing(desk, shopify):
+    desk.owner.patch(f"/v1/connections/{shopify.connection_id}", {"articles": "draft"})
+    change = desk.ship(desk.article(shopify, "blogs/news/rye"))
+    [article] = shopify.items
+    article.save({"publishedAt": "2099-01-01T00:00:00Z"})
+    assert (desk.undo(change)["lifecycle"], article.fields["publishedAt"]) == ("reverted", None)
+
+
+def test_a_spent_refresh_tokens_successor_is_kept_through_an_outage(owner, agent, shopify, clock):
+    product = shopify.page(OLD)
+    shopify.proxy.on("POST", "graphql", status=503, times=1)
+    use_expiring_tokens(owner, shopify, refresh_token=shopify.refresh_token)
+    clock.advance(HOUR)
+    assert agent.get("/v1/pages", url=product.url)["url"] == product.url

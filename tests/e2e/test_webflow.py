@@ -176,3 +176,74 @@ def test_a_draft_is_published_late_only_if_no_field_of_any_type_was_edited(
     if staged:
         item.stage(staged)
     assert (standing(desk.after(change, MINUTE)), item.is_public) == (result, result == LIVE)
+
+
+@pytest.mark.parametrize("seo", [{}, {"title": ""}, {"description": ""}])
+def test_an_undo_leaves_unset_seo_unset_and_empty_seo_empty(desk, webflow, seo):
+    page = webflow.static_page("/about", **seo)
+    change = desk.ship(desk.fix(page, "", "Us", "seo_title"))
+    assert (desk.undo(change)["lifecycle"], page.json["seo"]) == ("reverted", seo)
+
+
+@pytest.mark.parametrize("null_seo", ["is ignored", "is refused"])
+def test_seo_that_cannot_be_unset_again_is_emptied(desk, webflow, null_seo):
+    webflow.null_seo = null_seo
+    page = webflow.static_page("/about")
+    change = desk.ship(desk.fix(page, "", "Us", "seo_title"))
+    assert (desk.undo(change)["lifecycle"], page.json["seo"]) == ("reverted", {"title": ""})
+
+
+@pytest.mark.parametrize("fields", [{}, {"post-summary": ""}])
+def test_an_undo_leaves_an_unset_field_unset_and_an_empty_one_empty(desk, webflow, fields):
+    item = webflow.page(OLD, **fields)
+    untouched = dict(item.live)
+    desk.undo(desk.ship(desk.fix(item, "", "Short.", "excerpt")))
+    assert item.live == untouched
+
+
+def test_a_write_that_is_echoed_but_dropped_is_failed(desk, webflow):
+    webflow.echoes_writes = webflow.drops_writes = True
+    item, page = webflow.page(OLD), webflow.static_page("/about", title="About")
+    changes = [desk.fix(item), desk.fix(page, "About", "Us", "seo_title"), article(desk, webflow)]
+    assert [desk.ship(change)["lifecycle"] for change in changes] == ["failed"] * 3
+    assert [one.is_public for one in webflow.items] == [True, False]
+
+
+def test_an_undo_compares_with_what_is_stored_and_not_with_the_echo(desk, webflow):
+    webflow.echoes_writes = True
+    item = webflow.page(OLD)
+    draft = '<a href="/map">Come</a>.<wf-component></wf-component>'
+    changes = [desk.fix(item, draft=draft, format="html"), article(desk, webflow, draft="A\n\nB")]
+    assert [standing(desk.ship(change)) for change in changes] == [LIVE] * 2
+    assert "data-w-id" in item.stored()
+    assert [desk.undo(change)["lifecycle"] for change in changes] == ["reverted"] * 2
+    assert item.stored() == OLD
+
+
+@pytest.mark.parametrize("mine", ["<p>Mine.</p>", "<p>Come on <b>Monday</b>.</p>"])
+def test_an_edit_before_we_read_back_is_not_taken_for_ours(desk, webflow, mine):
+    item = webflow.page(OLD)
+    webflow.proxy.on("PATCH", after=lambda _: item.edit(mine), times=1)
+    change = desk.ship(desk.fix(item))
+    assert standing(change) == LIVE
+    assert (desk.undo(change)["undo"]["state"], item.stored()) == ("undo_failed", mine)
+
+
+def test_a_draft_edited_before_we_read_it_back_is_not_published(desk, webflow):
+    mine = {"post-summary": "Half a th"}
+    webflow.proxy.on("POST", "/items$", after=lambda _: webflow.items[0].stage(mine))
+    change = desk.after(desk.ship(article(desk, webflow)), MINUTE)
+    assert (standing(change), webflow.items[0].is_public) == (UNPUBLISHED, False)
+
+
+@pytest.mark.parametrize("is_undone", [False, True])
+def test_published_seo_is_live_although_the_page_was_saved_again(desk, webflow, is_undone):
+    page = webflow.static_page("/about", title="About")
+    change = desk.ship(desk.fix(page, "About", "Us", "seo_title"))
+    webflow.publish_site()
+    page.json["lastUpdated"] = webflow.stamp()
+    if is_undone:
+        assert desk.undo(change)["undo"]["state"] == "undo_partial"
+        webflow.publish_site()
+        page.json["lastUpdated"] = webflow.stamp()
+    assert desk.after(change, MINUTE)["lifecycle"] == ("reverted" if is_undone else "live")
