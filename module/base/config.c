@@ -49,6 +49,7 @@ static const struct setting settings[] = {
     { "DATABASE_USER", AT(database_user), SETTING_TEXT, "slipway" },
     { "DATABASE_PASSWORD", AT(database_password), SETTING_TEXT },
     { "DATABASE_TLS_CA", AT(database_tls_ca), SETTING_PATH },
+    { "DATABASE_TIMEOUT", AT(database_timeout), SETTING_NUMBER, "20", 2, 3600 },
     { "KEY_FILE", AT(key_file), SETTING_PATH, "slipway.key" },
     { "PUBLIC_URL", AT(public_url), SETTING_URL },
     { "ALLOW_HOSTS", AT(allow_hosts), SETTING_LIST },
@@ -133,14 +134,43 @@ static size_t edit_distance(const char *typed, const char *name)
     return row[length];
 }
 
-static bool refuse_name(struct ctx *cx, const char *source, const char *name)
+/* NULL if no setting is near. */
+static const char *nearest_setting(const char *name)
 {
-    for (size_t slips = 1; slips <= MOST_SLIPS; slips++)
+    for (size_t slips = 0; slips <= MOST_SLIPS; slips++)
         for (size_t i = 0; i < COUNT_OF(settings); i++)
             if (edit_distance(name, settings[i].name) == slips)
-                return fail(cx, E_INVALID, "%s: there is no setting %s. Did you mean %s?", source,
-                            name, settings[i].name);
+                return settings[i].name;
+    return NULL;
+}
+
+static bool refuse_name(struct ctx *cx, const char *source, const char *name)
+{
+    const char *meant = nearest_setting(name);
+
+    if (meant)
+        return fail(cx, E_INVALID, "%s: there is no setting %s. Did you mean %s?", source, name,
+                    meant);
     return fail(cx, E_INVALID, "%s: there is no setting %s.", source, name);
+}
+
+/* Scripts keep variables of their own under the prefix, so only a near miss is refused. */
+static bool check_environment(struct ctx *cx)
+{
+    for (char **entry = environ; *entry; entry++) {
+        const char *variable;
+        const char *name;
+        const char *meant;
+
+        if (!string_starts_with(*entry, VARIABLE_PREFIX))
+            continue;
+        variable = arena_copy_n(cx->arena, *entry, strcspn(*entry, "="));
+        name = variable + strlen(VARIABLE_PREFIX);
+        meant = nearest_setting(name);
+        if (meant && !string_equal(meant, name))
+            return refuse_name(cx, variable, name);
+    }
+    return true;
 }
 
 static int find_setting(const char *name)
@@ -204,7 +234,7 @@ static bool read_line(struct ctx *cx, const char *source, const char *line, stru
     return true;
 }
 
-static bool read_text(struct ctx *cx, const char *path, char **text)
+static bool read_text(struct ctx *cx, const char *path, const char **text)
 {
     FILE *file = fopen(path, "re");
     char *bytes = file ? must_have(malloc(LARGEST_FILE)) : NULL;
@@ -223,16 +253,28 @@ static bool read_text(struct ctx *cx, const char *path, char **text)
     return true;
 }
 
+/* A lone CR ends a line too, or a comment would swallow the settings below it. */
+static const char *take_line(struct arena *arena, const char **rest)
+{
+    size_t length = strcspn(*rest, "\r\n");
+    const char *line = arena_copy_n(arena, *rest, length);
+
+    *rest += length;
+    *rest += **rest == '\r';
+    *rest += **rest == '\n';
+    return string_trim(arena, line);
+}
+
 static bool read_file(struct ctx *cx, const char *path, struct value *values)
 {
-    char *rest;
+    const char *rest;
 
     if (!read_text(cx, path, &rest))
         return false;
     rest += byte_order_mark_length(rest);
-    for (int number = 1; rest; number++)
+    for (int number = 1; *rest; number++)
         if (!read_line(cx, arena_format(cx->arena, "%s, line %d", path, number),
-                       string_trim(cx->arena, strsep(&rest, "\n")), values))
+                       take_line(cx->arena, &rest), values))
             return false;
     return true;
 }
@@ -338,7 +380,7 @@ bool config_load(struct ctx *cx, const char *program, struct config *config)
     *config = (struct config){ .path = find_file(cx->arena, program) };
     if (authorities && *authorities)
         config->ca_file = authorities;
-    if (config->path && !read_file(cx, config->path, values))
+    if ((config->path && !read_file(cx, config->path, values)) || !check_environment(cx))
         return false;
     for (size_t i = 0; i < COUNT_OF(settings); i++) {
         const char *variable = arena_format(cx->arena, VARIABLE_PREFIX "%s", settings[i].name);

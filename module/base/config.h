@@ -16,6 +16,7 @@ struct config {
     const char *database_user;
     const char *database_password;
     const char *database_tls_ca; /* when set, TLS is required and verified against it */
+    int64_t database_timeout;    /* seconds */
 
     const char *key_file;
     const char *public_url;  /* no trailing slash */

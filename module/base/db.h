@@ -116,7 +116,10 @@ bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argume
 /* A transaction that has begun already goes on. */
 bool db_begin(struct ctx *cx);
 
-/* For work that cannot be run again, such as reading a stream. */
+/* Runs `work` on a link of its own, on which either side may be silent for as long as it likes.
+ * Otherwise a server that says nothing for DATABASE_TIMEOUT is unavailable. */
+bool db_patiently(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument);
+/* One patient attempt, for work that cannot be run again, such as reading a stream. */
 bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument);
 bool db_in_transaction(const struct ctx *cx);
 

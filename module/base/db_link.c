@@ -13,6 +13,7 @@
 
 enum {
     CONNECT_TIMEOUT_SECONDS = 5,
+    LOCK_WAIT_SECONDS = 10,
     RETRY_AFTER_SECONDS = 5,
     RERUN_DEADLINE_US = 15 * 1000 * 1000,
     FIRST_RERUN_PAUSE_US = 500,
@@ -21,17 +22,6 @@ enum {
     FAULT_CLUSTER_NOT_READY = 1047,
     FAULT_CONNECTION_KILLED = 1927,
     FAULT_IDLE_TOO_LONG = 4031,
-};
-
-/* The defaults of old hosts would cut text short or mangle emoji without a word. And they would let
- * a process that froze, or whose host vanished, keep a workspace's lock for eight hours, in which
- * nobody could stop anything. MySQL has only the limit for idle links of every kind. */
-static const char *const session_setup[] = {
-    "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
-    " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', innodb_lock_wait_timeout = 10"
-    " /*M! , wsrep_sync_wait = 1, idle_write_transaction_timeout = 20 */"
-    " /*!50700 , wait_timeout = 60 */",
-    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
 };
 
 struct db *db_open(const struct config *config)
@@ -184,11 +174,54 @@ static void set_tls(MYSQL *link, const char *authority)
         mysql_options(link, MYSQL_OPT_SSL_CA, authority);
 }
 
+static void set_timeouts(const struct db *db)
+{
+    unsigned answer = (unsigned)db->config->database_timeout;
+    unsigned greeting = answer < CONNECT_TIMEOUT_SECONDS ? answer : CONNECT_TIMEOUT_SECONDS;
+
+    mysql_options(db->link, MYSQL_OPT_CONNECT_TIMEOUT, &greeting);
+    if (db->is_patient)
+        return;
+    mysql_options(db->link, MYSQL_OPT_READ_TIMEOUT, &answer);
+    mysql_options(db->link, MYSQL_OPT_WRITE_TIMEOUT, &answer);
+}
+
+/* A wait for a lock ends well inside the timeout, so it is tried again, not taken for silence.
+ * And the server's defaults would let a process that froze, or whose host vanished, keep a
+ * workspace's lock for eight hours, in which nobody could stop anything. MySQL has only the limit
+ * for idle links of every kind. */
+static const char *session_limits(struct ctx *cx)
+{
+    int64_t half = cx->db->config->database_timeout / 2;
+    int wait = half < LOCK_WAIT_SECONDS ? (int)half : LOCK_WAIT_SECONDS;
+
+    if (cx->db->is_patient)
+        return arena_format(cx->arena, "innodb_lock_wait_timeout = %d", LOCK_WAIT_SECONDS);
+    return arena_format(cx->arena,
+                        "innodb_lock_wait_timeout = %d, lock_wait_timeout = %d"
+                        " /*M! , idle_write_transaction_timeout = 20 */"
+                        " /*!50700 , wait_timeout = 60 */",
+                        wait, wait);
+}
+
+/* The defaults of old hosts would cut text short or mangle emoji without a word. */
+static bool set_up_session(struct ctx *cx)
+{
+    const char *settings = arena_format(
+        cx->arena,
+        "SET NAMES utf8mb4 COLLATE utf8mb4_bin, time_zone = '+00:00', autocommit = 1,"
+        " sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION' /*M! , wsrep_sync_wait = 1 */, %s",
+        session_limits(cx));
+
+    return mysql_query(cx->db->link, settings) == 0 &&
+           mysql_query(cx->db->link, "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ") ==
+               0;
+}
+
 bool db_connect(struct ctx *cx)
 {
     struct db *db = cx->db;
     const struct config *config = db->config;
-    unsigned timeout = CONNECT_TIMEOUT_SECONDS;
     unsigned off = 0;
     bool ready;
 
@@ -201,7 +234,7 @@ bool db_connect(struct ctx *cx)
     if (db->in_transaction)
         return report_unavailable(cx);
     db->link = must_have(mysql_init(NULL));
-    mysql_options(db->link, MYSQL_OPT_CONNECT_TIMEOUT, &timeout);
+    set_timeouts(db);
     mysql_options(db->link, MYSQL_OPT_LOCAL_INFILE, &off);
     mysql_options(db->link, MYSQL_SET_CHARSET_NAME, "utf8mb4");
     set_tls(db->link, config->database_tls_ca);
@@ -209,9 +242,7 @@ bool db_connect(struct ctx *cx)
                                config->database_user, config->database_password,
                                config->database_name, (unsigned)config->database_port,
                                config->database_socket, CLIENT_FOUND_ROWS) != NULL;
-    for (size_t i = 0; ready && i < COUNT_OF(session_setup); i++)
-        ready = mysql_query(db->link, session_setup[i]) == 0;
-    return ready || db_note_fault(db, NULL) || report_unavailable(cx);
+    return (ready && set_up_session(cx)) || db_note_fault(db, NULL) || report_unavailable(cx);
 }
 
 bool db_execute_text(struct ctx *cx, const char *sql)
@@ -276,12 +307,34 @@ static bool attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *ar
     return done;
 }
 
+/* The client libraries take timeouts only when they connect. */
+bool db_patiently(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
+{
+    bool done;
+
+    db_disconnect(cx->db);
+    cx->db->is_patient = true;
+    done = work(cx, argument);
+    cx->db->is_patient = false;
+    db_disconnect(cx->db);
+    return done;
+}
+
+struct task {
+    bool (*work)(struct ctx *, void *);
+    void *argument;
+};
+
+static bool attempt_task(struct ctx *cx, void *argument)
+{
+    const struct task *task = argument;
+
+    return attempt(cx, task->work, task->argument);
+}
+
 bool db_attempt_once(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
 {
-    /* The other end of a stream may take its time. */
-    return db_execute_text(cx, "SET wait_timeout = DEFAULT"
-                               " /*M! , idle_write_transaction_timeout = 0 */") &&
-           attempt(cx, work, argument);
+    return db_patiently(cx, attempt_task, &(struct task){ work, argument });
 }
 
 bool db_await_rerun(struct rerun *rerun)
@@ -312,19 +365,14 @@ bool db_attempt(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argume
     return true;
 }
 
-struct transaction {
-    bool (*work)(struct ctx *, void *);
-    void *argument;
-};
-
 static bool begin_and_work(struct ctx *cx, void *argument)
 {
-    const struct transaction *transaction = argument;
+    const struct task *task = argument;
 
-    return db_begin(cx) && transaction->work(cx, transaction->argument);
+    return db_begin(cx) && task->work(cx, task->argument);
 }
 
 bool db_transact(struct ctx *cx, bool (*work)(struct ctx *, void *), void *argument)
 {
-    return db_attempt(cx, begin_and_work, &(struct transaction){ work, argument });
+    return db_attempt(cx, begin_and_work, &(struct task){ work, argument });
 }

@@ -20,6 +20,7 @@ struct db {
     size_t statement_count;
     bool in_transaction;
     bool lost_conflict; /* so the server has rolled this transaction back, or must */
+    bool is_patient;
     bool bloated;
     int64_t matched;
     int64_t inserted_id;

@@ -1,5 +1,6 @@
 """The pool, the other ways to start the responder, and its log."""
 
+import contextlib
 import json
 import os
 import re
@@ -7,6 +8,7 @@ import signal
 import socket
 import stat
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -42,6 +44,25 @@ def start_filing(slipway, agent):
     )
     request.send(body[:-1])
     return request, body[-1:]
+
+
+@contextlib.contextmanager
+def frozen(database):
+    os.kill(database.process.pid, signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        os.kill(database.process.pid, signal.SIGCONT)
+
+
+@contextlib.contextmanager
+def locked(slipway, table, seconds):
+    """As a dump or another program's ALTER TABLE would."""
+    sleeper = f"SELECT 1 FROM information_schema.processlist WHERE db = '{slipway.name}'"
+    with ThreadPoolExecutor() as threads:
+        threads.submit(slipway.sql, f"LOCK TABLES {table} WRITE; DO SLEEP({seconds})")
+        eventually(lambda: slipway.sql(f"{sleeper} AND info LIKE 'DO SLEEP%'"))
+        yield
 
 
 def run_cgi(slipway, method, uri, body=b"", arguments=(), **variables):
@@ -197,6 +218,58 @@ def test_requests_answer_503_while_the_database_is_down_and_then_recover(
     assert slipway.anonymous.request("GET", "/healthz").status == 503
     private_database.start()
     assert len(agent.get("/v1/changes")["data"]) == 3
+
+
+def test_a_database_that_stops_answering_holds_no_worker_and_no_pass(new_slipway, private_database):
+    slipway = new_slipway(private_database, WORKERS=3, DATABASE_TIMEOUT=2)
+    agent = slipway.new_workspace().agent
+    workers = workers_of(slipway)
+    change = agent.file()
+    in_parallel(*[lambda: agent.read(change)] * 12)
+
+    with frozen(private_database):
+        *answers, tick = in_parallel(
+            lambda: agent.request("GET", "/v1/changes"),
+            agent.try_file,
+            lambda: agent.try_file(draft="word " * 200_000),
+            lambda: slipway.run("tick"),
+        )
+    for answer in answers:
+        answer.error(503, "unavailable")
+        assert int(answer.headers["Retry-After"]) > 0
+    assert tick.returncode == 4
+    assert [row["id"] for row in agent.get("/v1/changes")["data"]] == [change["id"]]
+    assert slipway.pool.children() == workers
+
+
+def test_a_pass_exits_when_the_database_stops_answering_in_the_middle_of_it(
+    new_slipway, private_database, new_proxy
+):
+    slipway = new_slipway(private_database, DATABASE_TIMEOUT=2)
+    workspace, receiver = slipway.new_workspace(), new_proxy()
+    workspace.owner.post("/v1/webhooks", {"url": receiver.url, "events": ["change.filed"]})
+    workspace.agent.file()
+    with contextlib.ExitStack() as stack:
+        receiver.on(
+            "POST", status=200, before=lambda _: stack.enter_context(frozen(private_database))
+        )
+        assert slipway.run("tick").returncode == 4
+        assert receiver.count("POST") == 1
+
+
+def test_a_wait_for_a_lock_and_a_backup_may_outlast_the_database_timeout(new_slipway):
+    source, copy = new_slipway(DATABASE_TIMEOUT=2), new_slipway(DATABASE_TIMEOUT=2)
+    agent = source.new_workspace().agent
+    export = source.command("export")
+    with locked(source, "slipway_changes", 5), locked(copy, "slipway_workspaces", 5):
+        _, again, _ = in_parallel(
+            agent.file,
+            lambda: source.command("export"),
+            lambda: copy.command("import", stdin=export),
+        )
+    assert '"checksum"' in again
+    assert len(agent.get("/v1/changes")["data"]) == 1
+    assert "unavailable" not in source.log()
 
 
 def test_the_pool_takes_its_socket_from_systemd(slipway, home):

@@ -73,6 +73,22 @@ static void a_file_as_people_save_it_reads_the_same(void **state)
     assert_string_equal(config.key_file, "/tmp/keys/ours");
 }
 
+static void a_lone_cr_ends_a_line(void **state)
+{
+    assert_int_equal(load(*state, URL_LINE "# Ours\rWORKERS = 3\r").workers, 3);
+    assert_refused(*state, URL_LINE "\r\n\rWORKRS = 3", "line 4");
+}
+
+static void a_misspelt_variable_is_not_ignored(void **state)
+{
+    setenv("SLIPWAY_KEY", "a script's own", true);
+    load(*state, URL_LINE);
+    setenv("SLIPWAY_DATABASE_TSL_CA", "hush", true);
+    assert_refused(*state, URL_LINE, "Did you mean DATABASE_TLS_CA?");
+    unsetenv("SLIPWAY_DATABASE_TSL_CA");
+    unsetenv("SLIPWAY_KEY");
+}
+
 static void a_password_keeps_its_odd_characters(void **state)
 {
     static const char *const cases[][2] = {
@@ -142,6 +158,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         UNIT_TEST(only_the_public_url_has_no_default),
         UNIT_TEST(a_file_as_people_save_it_reads_the_same),
+        UNIT_TEST(a_lone_cr_ends_a_line),
+        UNIT_TEST(a_misspelt_variable_is_not_ignored),
         UNIT_TEST(a_password_keeps_its_odd_characters),
         UNIT_TEST(a_wrong_line_is_named_and_never_quoted),
         UNIT_TEST(an_unusual_port_is_not_ignored_for_the_usual_socket),
