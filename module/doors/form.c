@@ -6,6 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    /* Each costs json-c about 200 bytes, however short it is. The largest form has 500 boxes. */
+    MOST_FIELDS = 2000
+};
+
 /* NULL if the result has a NUL or is not UTF-8. */
 static const char *decode(struct arena *arena, const char *encoded, size_t length, char plus)
 {
@@ -39,11 +44,14 @@ static bool add(struct ctx *cx, struct json *object, const char *name, const cha
 
 bool form_read(struct ctx *cx, const char *encoded, struct json *object)
 {
-    while (*encoded) {
+    for (size_t count = 0; *encoded;) {
         size_t length = strcspn(encoded, "&");
         size_t name_length = strcspn(encoded, "&=");
         size_t value_start = name_length + (name_length < length);
 
+        if (length > 0 && ++count > MOST_FIELDS)
+            return fail(cx, E_TOO_LARGE, "The form has more than the limit of %d fields.",
+                        MOST_FIELDS);
         if (length > 0 && !add(cx, object, decode(cx->arena, encoded, name_length, ' '),
                                decode(cx->arena, encoded + value_start, length - value_start, ' ')))
             return false;

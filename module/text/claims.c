@@ -403,12 +403,12 @@ static const struct cue *cue_at(const char *text, const char *at)
     return NULL;
 }
 
-static void scan_visible(struct scan *scan)
+static void scan_visible(struct scan *scan, bool wants_all)
 {
     const char *text = scan->folded.text;
 
     prepare_cues();
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at && (wants_all || scan->claims.length == 0);) {
         const struct cue *cue = cue_at(text, at);
 
         if (cue && cue->what == guarantee) {
@@ -424,14 +424,20 @@ static void scan_visible(struct scan *scan)
     }
 }
 
+static struct scan scan_text(struct arena *arena, const char *visible, bool wants_all)
+{
+    struct scan scan = {
+        arena, visible, text_fold_with(arena, visible, FOLD_KEEP_DASHES), { arena }
+    };
+
+    scan_visible(&scan, wants_all);
+    return scan;
+}
+
 static struct scan find_claims(struct arena *arena, const struct reading *reading)
 {
-    struct scan scan = { arena,
-                         reading->visible,
-                         text_fold_with(arena, reading->visible, FOLD_KEEP_DASHES),
-                         { arena } };
+    struct scan scan = scan_text(arena, reading->visible, true);
 
-    scan_visible(&scan);
     for (const char *line = reading->active; *line;) {
         size_t length = strcspn(line, "\n");
 
@@ -444,7 +450,7 @@ static struct scan find_claims(struct arena *arena, const struct reading *readin
 
 bool claims_present(struct arena *arena, const struct reading *reading)
 {
-    return *reading->active || find_claims(arena, reading).claims.length > 0;
+    return *reading->active || scan_text(arena, reading->visible, false).claims.length > 0;
 }
 
 static int compare_claims(const void *left, const void *right)

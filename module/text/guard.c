@@ -13,9 +13,15 @@ enum {
     MEBIBYTE = 1024 * 1024,
     LARGEST_UNCONFINED = 32 * 1024,
     UNCONFINED_MEMORY = 2 * MEBIBYTE,
-    /* A child gets these for each whole mebibyte of markup, and at least once. CPU time, unlike
-     * the time on the clock, does not depend on how busy the machine is. */
-    CHILD_MEMORY = 256 * MEBIBYTE,
+    /* A reference link or an unclosed tag can be repeated thousands of times by a few bytes each,
+     * so what a child may use and may answer follows the size of its markup. */
+    CHILD_SPARE_MEMORY = 24 * MEBIBYTE,
+    CHILD_MEMORY_PER_BYTE = 232,
+    CHILD_MOST_MEMORY = 1024 * MEBIBYTE,
+    SPARE_ANSWER = 2 * MEBIBYTE,
+    ANSWER_PER_BYTE = 16,
+    /* For each whole mebibyte of markup, and at least once. CPU time, unlike the time on the clock,
+     * does not depend on how busy the machine is. */
     CHILD_MILLISECONDS = 1400,
     CHUNK_SIZE = 8 * 1024,
 };
@@ -110,18 +116,21 @@ static _Noreturn void be_child(guarded_job *job, const void *input, size_t size,
                                struct arena *arena, int pipe_end)
 {
     size_t shares = size > MEBIBYTE ? size / MEBIBYTE : 1;
+    size_t memory = CHILD_SPARE_MEMORY + size * CHILD_MEMORY_PER_BYTE;
     struct buffer out = { .arena = arena };
 
-    running = (struct running_job){ .arena = arena,
-                                    .allowance = (shares < 4 ? shares : 4) * CHILD_MEMORY,
-                                    .in_child = true };
+    running =
+        (struct running_job){ .arena = arena,
+                              .allowance = memory < CHILD_MOST_MEMORY ? memory : CHILD_MOST_MEMORY,
+                              .in_child = true };
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){ 0, 0 });
     (void)signal(SIGABRT, SIG_DFL);
     (void)signal(SIGSEGV, SIG_DFL);
     if (!limit_cpu(shares * CHILD_MILLISECONDS))
         _exit(1);
     job(input, &out);
-    _exit(!transfer(pipe_end, &out.length, sizeof out.length, true) ||
+    _exit(out.length > SPARE_ANSWER + size * ANSWER_PER_BYTE ||
+          !transfer(pipe_end, &out.length, sizeof out.length, true) ||
           !transfer(pipe_end, out.data, out.length, true));
 }
 

@@ -9,6 +9,11 @@
 
 #include <stdlib.h>
 
+enum {
+    /* Nobody decides more one by one, and each costs far more than its few bytes. */
+    MOST_HEADINGS = 5000
+};
+
 /* Answers with each heading's offset, followed by its text and a NUL. */
 static void outline_job(const void *input, struct buffer *out)
 {
@@ -22,7 +27,7 @@ static void outline_job(const void *input, struct buffer *out)
     else if (source->format == FORMAT_HTML)
         html_headings(&found, source->text + body);
     headings = (const struct heading *)(const void *)found.data;
-    for (size_t i = 0; i < found.length / sizeof *headings; i++) {
+    for (size_t i = 0; i < found.length / sizeof *headings && i < MOST_HEADINGS; i++) {
         buffer_add(out, &(size_t){ body + headings[i].start }, sizeof(size_t));
         buffer_add(out, headings[i].text, strlen(headings[i].text) + 1);
     }

@@ -12,7 +12,10 @@
 
 enum {
     ROOT = 0,
-    LONGEST_DASHES = 3,   /* bytes: one Unicode dash, or "---" */
+    LONGEST_DASHES = 3, /* bytes: one Unicode dash, or "---" */
+    /* Above a phrase's characters. Only ligatures that unfold to whole sentences make more, and
+     * such a phrase matches on its beginning. */
+    MOST_TOKENS = 256,
     EXCERPT_CONTEXT = 40, /* bytes on each side */
 };
 
@@ -26,8 +29,13 @@ struct state {
 
 struct entry {
     size_t index;
-    uint32_t previous;               /* another that ends at the same state, plus 1 */
-    char dashes[LONGEST_DASHES + 1]; /* the phrase, if folding leaves nothing of it */
+    uint32_t previous; /* another that ends at the same state, plus 1 */
+};
+
+/* A phrase of which folding leaves nothing. */
+struct dashes {
+    char text[LONGEST_DASHES + 1];
+    size_t index;
 };
 
 struct phrases {
@@ -38,7 +46,8 @@ struct phrases {
     size_t slot_count;
     size_t entry_count;
     size_t deepest;
-    uint32_t last_dashes; /* heads the entries that are dashes, as last_entry does */
+    struct dashes *dashes; /* sorted, so that equal ones share one search */
+    size_t dashes_count;
 };
 
 static bool is_hangul(int32_t code_point)
@@ -200,31 +209,62 @@ static void add_states(struct phrases *phrases, struct cursor *cursors, size_t c
     }
 }
 
+/* Ends the text after MOST_TOKENS, and says how many it has. */
+static size_t bound_tokens(char *folded)
+{
+    const char *at = folded;
+    size_t count = 0;
+
+    for (; *at && count < MOST_TOKENS; count++)
+        take_token(&at);
+    folded[at - folded] = '\0';
+    return count;
+}
+
+static int compare_dashes(const void *a, const void *b)
+{
+    return strcmp(((const struct dashes *)a)->text, ((const struct dashes *)b)->text);
+}
+
+static void keep_dashes(struct phrases *phrases, const struct buffer *dashes)
+{
+    if (dashes->length == 0)
+        return;
+    phrases->dashes = memcpy(must_have(malloc(dashes->length)), dashes->data, dashes->length);
+    phrases->dashes_count = dashes->length / sizeof *phrases->dashes;
+    qsort(phrases->dashes, phrases->dashes_count, sizeof *phrases->dashes, compare_dashes);
+}
+
 struct phrases *phrases_open(const struct phrase *list, size_t count)
 {
     struct phrases *phrases = must_have(calloc(1, sizeof *phrases));
     struct arena *scratch = arena_open();
     struct cursor *cursors = arena_alloc(scratch, count, sizeof *cursors);
+    struct arena *folding = arena_open();
+    struct buffer all_dashes = { .arena = scratch };
     size_t cursor_count = 0;
     size_t tokens = 1;
 
     phrases->entries = must_have(calloc(count + 1, sizeof *phrases->entries));
     phrases->entry_count = count;
     for (size_t i = 0; i < count; i++) {
-        const char *folded = fold_phrase(scratch, list[i].text);
-        const char *dashes = *folded ? "" : dashes_of(scratch, list[i].text);
+        char *folded = arena_copy(folding, fold_phrase(folding, list[i].text));
+        const char *text = *folded ? "" : dashes_of(folding, list[i].text);
+        struct dashes dashes = { .index = list[i].index };
 
         phrases->entries[i].index = list[i].index;
-        memcpy(phrases->entries[i].dashes, dashes, strlen(dashes) + 1);
+        tokens += bound_tokens(folded);
         if (*folded) {
-            cursors[cursor_count++] = (struct cursor){ folded, ROOT, (uint32_t)i };
-        } else if (*dashes) {
-            phrases->entries[i].previous = phrases->last_dashes;
-            phrases->last_dashes = (uint32_t)i + 1;
+            cursors[cursor_count++] =
+                (struct cursor){ arena_copy(scratch, folded), ROOT, (uint32_t)i };
+        } else if (*text) {
+            memcpy(dashes.text, text, strlen(text) + 1);
+            buffer_add(&all_dashes, &dashes, sizeof dashes);
         }
-        for (; *folded; tokens++)
-            take_token(&folded);
+        arena_reset(folding);
     }
+    arena_close(folding);
+    keep_dashes(phrases, &all_dashes);
     phrases->slot_count = 3 * tokens;
     phrases->slots = must_have(calloc(phrases->slot_count, sizeof *phrases->slots));
     phrases->states = must_have(calloc(tokens, sizeof *phrases->states));
@@ -242,6 +282,7 @@ void phrases_close(struct phrases *phrases)
     free(phrases->states);
     free(phrases->slots);
     free(phrases->entries);
+    free(phrases->dashes);
     free(phrases);
 }
 
@@ -249,12 +290,13 @@ size_t phrases_size(const struct phrases *phrases)
 {
     return sizeof *phrases + phrases->state_count * sizeof *phrases->states +
            phrases->slot_count * sizeof *phrases->slots +
-           phrases->entry_count * sizeof *phrases->entries;
+           phrases->entry_count * sizeof *phrases->entries +
+           phrases->dashes_count * sizeof *phrases->dashes;
 }
 
-static void add_match(struct buffer *matches, const struct entry *entry, size_t start, size_t end)
+static void add_match(struct buffer *matches, size_t index, size_t start, size_t end)
 {
-    struct phrase_match match = { entry->index, { start, end }, NULL };
+    struct phrase_match match = { index, { start, end }, NULL };
 
     buffer_add(matches, &match, sizeof match);
 }
@@ -282,22 +324,30 @@ static void find_folded(struct buffer *matches, const struct phrases *phrases, c
 
             reported[ending / 8] |= (uint8_t)(1U << ending % 8);
             for (uint32_t i = found->last_entry; i > 0; i = phrases->entries[i - 1].previous)
-                add_match(matches, &phrases->entries[i - 1], starts[(count - found->depth) & mask],
-                          (size_t)(at - text));
+                add_match(matches, phrases->entries[i - 1].index,
+                          starts[(count - found->depth) & mask], (size_t)(at - text));
             ending = phrases->states[found->fallback].ending;
         }
     }
 }
 
+static bool repeats_previous(const struct phrases *phrases, size_t i)
+{
+    return i > 0 && compare_dashes(&phrases->dashes[i - 1], &phrases->dashes[i]) == 0;
+}
+
 static void find_dashes(struct buffer *matches, const struct phrases *phrases, const char *visible)
 {
-    for (uint32_t i = phrases->last_dashes; i > 0; i = phrases->entries[i - 1].previous) {
-        const struct entry *entry = &phrases->entries[i - 1];
-        const char *found = strstr(visible, entry->dashes);
+    const char *found = NULL;
 
+    for (size_t i = 0; i < phrases->dashes_count; i++) {
+        const struct dashes *dashes = &phrases->dashes[i];
+
+        if (!repeats_previous(phrases, i))
+            found = strstr(visible, dashes->text);
         if (found)
-            add_match(matches, entry, (size_t)(found - visible),
-                      (size_t)(found - visible) + strlen(entry->dashes));
+            add_match(matches, dashes->index, (size_t)(found - visible),
+                      (size_t)(found - visible) + strlen(dashes->text));
     }
 }
 
@@ -390,10 +440,12 @@ void phrases_count(struct arena *arena, const struct phrases *phrases, const cha
              j = phrases->entries[j - 1].previous)
             counts[phrases->entries[j - 1].index] += visits[i];
     }
-    for (uint32_t i = phrases->last_dashes; i > 0; i = phrases->entries[i - 1].previous) {
-        const struct entry *entry = &phrases->entries[i - 1];
-
-        for (const char *at = visible; (at = strstr(at, entry->dashes)); at++)
-            counts[entry->index]++;
+    for (size_t i = 0, uses = 0; i < phrases->dashes_count; i++) {
+        if (!repeats_previous(phrases, i)) {
+            uses = 0;
+            for (const char *at = visible; (at = strstr(at, phrases->dashes[i].text)); at++)
+                uses++;
+        }
+        counts[phrases->dashes[i].index] += uses;
     }
 }

@@ -38,8 +38,9 @@ struct sections {
 };
 
 /* Splits both at headings that are not inside code, front matter, a comment or a script, and pairs
- * sections by heading. Plain text is one section. `before` may be NULL, as for an article.
- * Like text_read, never call it with a lock held, and it may fail with E_TOO_LARGE. */
+ * sections by heading. Plain text is one section, and so is all from the 5,000th heading on.
+ * `before` may be NULL, as for an article. Like text_read, never call it with a lock held, and it
+ * may fail with E_TOO_LARGE. */
 bool sections_split(struct ctx *cx, const char *before, const char *draft, enum text_format format,
                     struct sections *sections);
 

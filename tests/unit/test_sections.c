@@ -181,6 +181,10 @@ static void splits_a_large_draft(void **state)
 
     assert_int_equal(sections.count, 5000);
     assert_string_equal(sections.items[4999].heading, "Tea");
+    draft = arena_format(cx->arena, "%s## More\n", draft);
+    sections = split(cx, FORMAT_MARKDOWN, "", draft);
+    assert_int_equal(sections.count, 5000);
+    assert_string_equal(sections_join(cx->arena, &sections), draft);
 }
 
 int main(void)
