@@ -1,5 +1,7 @@
 #include "base/strings.h"
 
+#include "base/buffer.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -134,6 +136,66 @@ char *utf8_casefold(struct arena *arena, const char *text)
 
     arena_defer(arena, free, folded);
     return folded;
+}
+
+static size_t decode(const char *text, int32_t *code_point)
+{
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, code_point);
+
+    return size > 0 ? (size_t)size : 1;
+}
+
+/* Only what lies from U+0300 on ever joins the character before it. */
+static bool may_join(const char *text)
+{
+    return (unsigned char)*text >= 0xCC;
+}
+
+size_t utf8_take_composed(const char *text, int32_t *code_point)
+{
+    size_t length = decode(text, code_point);
+
+    while (may_join(text + length)) {
+        utf8proc_int32_t pair[2] = { *code_point };
+        size_t size = decode(text + length, &pair[1]);
+
+        if (pair[0] < 0 || pair[1] < 0 ||
+            utf8proc_normalize_utf32(pair, 2, UTF8PROC_COMPOSE | UTF8PROC_STABLE) != 1)
+            break;
+        *code_point = pair[0];
+        length += size;
+    }
+    return length;
+}
+
+const char *utf8_compose(struct arena *arena, const char *text)
+{
+    struct buffer out = { .arena = arena };
+    const char *uncopied = text;
+
+    for (const char *at = text; *at;) {
+        int32_t alone;
+        int32_t joined;
+        size_t size;
+
+        if ((unsigned char)*at < 0x80 && !may_join(at + 1)) {
+            at++;
+            continue;
+        }
+        size = utf8_take_composed(at, &joined);
+        if (size > decode(at, &alone)) {
+            char bytes[4];
+
+            buffer_add(&out, uncopied, (size_t)(at - uncopied));
+            buffer_add(&out, bytes, utf8_encode(joined, bytes));
+            uncopied = at + size;
+        }
+        at += size;
+    }
+    if (uncopied == text)
+        return text;
+    buffer_add_text(&out, uncopied);
+    return buffer_text(&out);
 }
 
 size_t utf8_encode(int32_t code_point, char *out)

@@ -30,6 +30,11 @@ size_t utf8_count(const char *text);
 const char *utf8_excerpt(struct arena *arena, const char *text, size_t characters);
 /* Valid UTF-8 in one letter case and Unicode form. */
 char *utf8_casefold(struct arena *arena, const char *text);
+/* The first character of valid UTF-8, joined with as many following accents as Unicode has one
+ * character for. Says how many bytes that took. */
+size_t utf8_take_composed(const char *text, int32_t *code_point);
+/* With every character so joined. `text` itself, if none is. */
+const char *utf8_compose(struct arena *arena, const char *text);
 /* Writes up to 4 bytes and says how many. */
 size_t utf8_encode(int32_t code_point, char *out);
 

@@ -100,18 +100,28 @@ static bool is_slug(const char *text)
            text[strspn(text, "abcdefghijklmnopqrstuvwxyz0123456789-_")] == '\0';
 }
 
+static bool counts_characters(const struct field *field)
+{
+    return field->type == FIELD_TYPE_EXACT || field->type == FIELD_TYPE_TEXT;
+}
+
+static bool is_too_long(const struct field *field, const char *text)
+{
+    return strlen(text) > (size_t)field->most &&
+           (!counts_characters(field) || utf8_count(text) > (size_t)field->most);
+}
+
 static bool check_shape(struct reader *reader, const struct field *field, const struct place *place,
                         const char *text)
 {
-    bool counts_bytes = field->type != FIELD_TYPE_EXACT && field->type != FIELD_TYPE_TEXT;
-    size_t size = strlen(text);
+    bool is_over = is_too_long(field, text);
 
-    if (field->type == FIELD_TYPE_DOCUMENT && size > (size_t)field->most)
+    if (field->type == FIELD_TYPE_DOCUMENT && is_over)
         return refuse(reader, E_TOO_LARGE, place, "is larger than the limit of %" PRId64 " MiB",
                       field->most >> 20);
-    if (size > (size_t)field->most && (counts_bytes || utf8_count(text) > (size_t)field->most))
-        return refuse(reader, E_INVALID, place,
-                      "is longer than the limit of %" PRId64 " characters", field->most);
+    if (is_over)
+        return refuse(reader, E_INVALID, place, "is longer than the limit of %" PRId64 " %s",
+                      field->most, counts_characters(field) ? "characters" : "bytes");
     if (field->type == FIELD_TYPE_URL && !is_url(reader->cx->arena, field, text))
         return refuse(reader, E_INVALID, place,
                       "must be an http or https URL%s, with no user name or password in it",
@@ -145,6 +155,9 @@ static bool read_string(struct reader *reader, const struct field *field, const 
     }
     if (field->type == FIELD_TYPE_EMAIL || field->type == FIELD_TYPE_SLUG)
         text = string_lower(arena, text);
+    /* An accent that was saved apart from its letter must not count against the limit. */
+    if (counts_characters(field) && is_too_long(field, text))
+        text = utf8_compose(arena, text);
     *into = text;
     return check_shape(reader, field, place, text);
 }

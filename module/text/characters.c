@@ -101,3 +101,10 @@ struct character character_before(const char *text, const char *at)
     return start + character.size == at ? character
                                         : (struct character){ 0xFFFD, CHARACTER_OTHER, 1 };
 }
+
+const char *line_after(const char *line)
+{
+    line += strcspn(line, "\r\n");
+    line += *line == '\r';
+    return line + (*line == '\n');
+}

@@ -54,6 +54,9 @@ static inline bool byte_is_ascii(char byte)
     return (unsigned char)byte < 0x80;
 }
 
+/* Past the LF, CRLF or lone CR that ends the line. */
+const char *line_after(const char *line);
+
 /* Whether it is inside a UTF-8 character, and not its first byte. */
 static inline bool byte_continues(char byte)
 {

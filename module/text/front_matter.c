@@ -6,15 +6,9 @@
 
 #include <stdlib.h>
 
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\n");
-    return *line ? line + 1 : line;
-}
-
 static bool is_fence(const char *line, const char *fence)
 {
-    return strncmp(line, fence, 3) == 0 && strchr("\n", line[3 + strspn(line + 3, " \t\r")]);
+    return strncmp(line, fence, 3) == 0 && strchr("\r\n", line[3 + strspn(line + 3, " \t")]);
 }
 
 /* The length of the `key: ` or `key =` that opens the line; 0 if none does. */
@@ -41,17 +35,17 @@ size_t front_matter_length(const char *source)
 
     if (!is_fence(start, fence))
         return (size_t)(start - source);
-    for (const char *line = next_line(start); *line; line = next_line(line)) {
-        const char *text = line + strspn(line, " \t\r");
+    for (const char *line = line_after(start); *line; line = line_after(line)) {
+        const char *text = line + strspn(line, " \t");
 
         if (is_fence(line, fence) || is_fence(line, "...")) {
-            if (has_key || line == next_line(start))
-                return (size_t)(next_line(line) - source);
+            if (has_key || line == line_after(start))
+                return (size_t)(line_after(line) - source);
             break;
         }
         /* Prose between two rules is not front matter. */
         has_key = has_key || key_length(text) > 0;
-        if (!has_key && !strchr("#[\n", *text))
+        if (!has_key && !strchr("#[\r\n", *text))
             break;
     }
     return (size_t)(start - source);
@@ -112,10 +106,10 @@ void front_matter_read(const char *source, size_t length, struct buffer *prose)
     const char *key = "";
     size_t block_indent = SIZE_MAX; /* lines indented further belong to a | or > value */
 
-    for (const char *line = next_line(source); next_line(line) < source + length;
-         line = next_line(line)) {
+    for (const char *line = line_after(source); line_after(line) < source + length;
+         line = line_after(line)) {
         char *text =
-            string_trim(prose->arena, arena_copy_n(prose->arena, line, strcspn(line, "\n")));
+            string_trim(prose->arena, arena_copy_n(prose->arena, line, strcspn(line, "\r\n")));
         size_t indent = strspn(line, " \t");
         bool is_item = string_starts_with(text, "- ");
         size_t skipped;

@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "text/active.h"
+#include "text/characters.h"
 #include "text/guard.h"
 #include "text/prose.h"
 
@@ -163,11 +164,8 @@ struct line_finder {
 
 static const char *find_line(struct line_finder *lines, int number)
 {
-    for (; lines->number < number && *lines->at; lines->number++) {
-        lines->at += strcspn(lines->at, "\r\n");
-        lines->at += *lines->at == '\r';
-        lines->at += *lines->at == '\n';
-    }
+    for (; lines->number < number && *lines->at; lines->number++)
+        lines->at = line_after(lines->at);
     return lines->at;
 }
 

@@ -25,12 +25,13 @@ void prose_add_text(struct buffer *prose, const char *text)
 void prose_add_paragraphs(struct buffer *prose, const char *text)
 {
     while (*text) {
-        size_t length = strcspn(text, "\n");
+        size_t length = (size_t)(line_after(text) - text);
+        char after_blanks;
 
-        length += text[length] == '\n';
         prose_add(prose, text, length);
         text += length;
-        if (text[strspn(text, " \t\r")] == '\n')
+        after_blanks = text[strspn(text, " \t")];
+        if (after_blanks == '\n' || after_blanks == '\r')
             prose_end_block(prose);
     }
 }

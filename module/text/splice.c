@@ -27,9 +27,10 @@ static const char *with_line_end(struct arena *arena, const char *text, const ch
     return buffer_text(&out);
 }
 
-static const char *with_lf(struct arena *arena, const char *text)
+/* Without the differences that come from where a text was saved. */
+static const char *comparable(struct arena *arena, const char *text)
 {
-    return strchr(text, '\r') ? with_line_end(arena, text, "\n") : text;
+    return utf8_compose(arena, strchr(text, '\r') ? with_line_end(arena, text, "\n") : text);
 }
 
 const char *splice_line_ends(struct arena *arena, const char *text, const char *page, size_t at)
@@ -43,19 +44,30 @@ const char *splice_line_ends(struct arena *arena, const char *text, const char *
     return with_line_end(arena, text, end > page && end[-1] == '\r' ? "\r\n" : "\n");
 }
 
-/* Where an offset into with_lf(page) falls in the page. */
-static size_t offset_in_page(const char *page, size_t offset)
+/* How many bytes of the page make the first `length` of comparable(page). */
+static size_t length_in_page(const char *page, size_t length)
 {
     size_t at = 0;
 
-    for (; offset > 0; offset--)
-        at += page[at] == '\r' && page[at + 1] == '\n' ? 2 : 1;
+    for (size_t made = 0; made < length;) {
+        int32_t code_point;
+        char bytes[4];
+
+        if (byte_is_ascii(page[at]) && byte_is_ascii(page[at + 1])) {
+            at += page[at] == '\r' && page[at + 1] == '\n' ? 2 : 1;
+            made++;
+        } else {
+            at += utf8_take_composed(page + at, &code_point);
+            made += code_point < 0 ? 1 : utf8_encode(code_point, bytes);
+        }
+    }
     return at;
 }
 
 static struct span span_in_page(const char *page, size_t start, size_t length)
 {
-    return (struct span){ offset_in_page(page, start), offset_in_page(page, start + length) };
+    start = length_in_page(page, start);
+    return (struct span){ start, start + length_in_page(page + start, length) };
 }
 
 /* How often a passage stands within a span of a text: 0, 1, or 2 for more. */
@@ -144,9 +156,9 @@ static bool stands_rewritten(struct arena *arena, const char *page, const char *
 enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
                                   const char *draft, struct splice *splice)
 {
-    const char *text = with_lf(arena, page);
-    const char *old = with_lf(arena, before);
-    const char *new = with_lf(arena, draft);
+    const char *text = comparable(arena, page);
+    const char *old = comparable(arena, before);
+    const char *new = comparable(arena, draft);
     size_t start = 0;
     size_t new_start = 0;
     int count;
@@ -361,9 +373,9 @@ bool passages_overlap(struct arena *arena, const char *a, const char *b, const c
 
     if (!*a || !*b)
         return true;
-    a = with_lf(arena, a);
-    b = with_lf(arena, b);
-    page = page ? with_lf(arena, page) : "";
+    a = comparable(arena, a);
+    b = comparable(arena, b);
+    page = page ? comparable(arena, page) : "";
     if (locate_text(page, a, &a_start) == 1 && locate_text(page, b, &b_start) == 1)
         return a_start < b_start + strlen(b) && b_start < a_start + strlen(a);
     return contains(a, b) || contains(b, a) || runs_into(arena, a, b) || runs_into(arena, b, a);

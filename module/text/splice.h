@@ -30,9 +30,9 @@ struct splice {
     struct span inserted; /* the draft, in `value` */
 };
 
-/* LF and CRLF match each other, and the draft takes the page's line ends. `splice` is set for
- * SPLICE_DONE, and for SPLICE_APPLIED, where both spans are the draft on the unchanged page (or the
- * passage, if WordPress rewrote the draft around it). */
+/* LF and CRLF match each other, as do composed and decomposed accents. The draft takes the page's
+ * line ends. `splice` is set for SPLICE_DONE, and for SPLICE_APPLIED, where both spans are the
+ * draft on the unchanged page (or the passage, if WordPress rewrote the draft around it). */
 enum splice_result splice_passage(struct arena *arena, const char *page, const char *before,
                                   const char *draft, struct splice *splice);
 

@@ -1,6 +1,7 @@
 """What every route does with a body or a query that is wrong, untidy or too large."""
 
 import json
+from unicodedata import normalize
 
 MIB = 1024 * 1024
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
@@ -116,6 +117,37 @@ def test_untidy_input_gives_what_clean_input_gives(agent):
         {"url": "https://example.com/a", "field": "seo_title"},
     ]
     assert len(agent.get("/v1/changes/", kind=" PAGE_FIX ", limit=" 1")["data"]) == 1
+
+
+def test_a_draft_as_people_save_it_is_read_as_a_clean_one(agent, owner):
+    rule = {"op": "add", "text": "No French.", "avoid": ["crème brûlée"]}
+    owner.patch("/v1/brand-book", {"voice": [rule]})
+    clean = "---\nslug: a\n---\n# Café\n\nOur crème\nbrûlée is $9.\n\nOù\n--\n\n```\n# code\n```\n"
+
+    def reading(draft):
+        change = agent.file(draft=draft)
+        sections = agent.get(f"/v1/changes/{change['id']}/diff")["sections"]
+        headings = [normalize("NFC", section["heading"] or "") for section in sections]
+        return change["class_reason"], change["draft_check"]["result"], headings
+
+    expected = reading(clean)
+    assert expected[1:] == ("blocked", ["", "Café", "Où"])
+    for untidy in [
+        "\ufeff" + clean,
+        clean.replace("\n", "\r\n"),
+        clean.replace("\n", "\r"),
+        clean.replace("\n", " \n"),
+        normalize("NFD", clean),
+    ]:
+        assert reading(untidy) == expected
+
+
+def test_a_passage_is_found_whichever_way_its_accents_were_saved(new_repository, desk):
+    page = "Thé.\r\nCafé à emporter.\r\nGâteau.\r\n"
+    repository = new_repository("github", {"content/a.md": page}, auto_merge=True)
+    change = repository.fix(normalize("NFD", "Café à emporter.\n"), "Moka.\n", "content/a.md")
+    assert desk.ship(change)["lifecycle"] == "live"
+    assert repository.read("content/a.md") == "Thé.\r\nMoka.\r\nGâteau.\r\n"
 
 
 def test_an_empty_body_is_an_empty_object(agent, owner):

@@ -23,6 +23,11 @@ static void replaces_only_the_passage(void **state)
         { "a b c", "b", "xy", "a [b] c", "a [xy] c" },
         { "a\r\nb\r\nc\r\n", "\nb\nc", "\nx\ny", "a[\r\nb\r\nc]\r\n", "a[\r\nx\r\ny]\r\n" },
         { "a\nb\n", "a\r\nb", "x\r\ny", "[a\nb]\n", "[x\ny]\n" },
+        { "é caf\u00E9 é", "cafe\u0301", "x", "é [caf\u00E9] é", "é [x] é" },
+        { "e\u0301\r\nVie\u0323\u0302t.", "Vi\u1EC7t", "x", "e\u0301\r\n[Vie\u0323\u0302t].",
+          "e\u0301\r\n[x]." },
+        { "\u1112\u1161\u11AB 글", "\uD55C", "x", "[\u1112\u1161\u11AB] 글", "[x] 글" },
+        { "cafe\u0301 cafe", "cafe", "x", "cafe\u0301 [cafe]", "cafe\u0301 [x]" },
         { "see us today", "us today", "us", "see [us today]", "see [us]" },
         { "", "", "x", "[]", "[x]" },
         { "a b", " b", "", "a[ b]", "a[]" },
@@ -47,6 +52,8 @@ static void says_why_a_passage_cannot_be_replaced(void **state)
         enum splice_result result;
     } examples[] = {
         { "a", "b", "c", SPLICE_MISSING },
+        { "caf\u00E9 cafe\u0301", "caf\u00E9", "c", SPLICE_REPEATED },
+        { "caf\u00E9 noir", "cafe\u0301", "cafe\u0301 noir", SPLICE_APPLIED },
         { "aaa", "aa", "c", SPLICE_REPEATED },
         { "Come and see us today.", "Come and see us", "Come and see us today", SPLICE_APPLIED },
         { "tea, more tea", "tea", "tea, more tea", SPLICE_APPLIED },
