@@ -25,7 +25,7 @@ class Workspace:
 
     def __init__(self, stage: Stage, phrases: list[str]) -> None:
         slipway = stage.slipway
-        slug = f"book-{next(_numbers)}"
+        slug = self.slug = f"book-{next(_numbers)}"
         email = f"{slug}@example.com"
         slipway.add_workspace(slug)
         slipway.add_person(slug, email, PASSWORD, "owner")

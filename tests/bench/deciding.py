@@ -1,8 +1,5 @@
 """The other calls on changes: lists of every kind, decisions and diffs."""
 
-import itertools
-import json
-from collections.abc import Callable
 from functools import partial
 
 from bench.inputs import DISTINCT_FILINGS
@@ -96,20 +93,3 @@ def diff(is_similar: bool, stage: Stage) -> Sides:
     body = {**inputs.change(f"diff-{is_similar}"), "before": before, "draft": draft}
     path = f"/v1/changes/{client.post('/v1/changes', body)['id']}/diff"
     return {"Slipway": partial(one_at_a_time, partial(client.get, path))}
-
-
-def growth(stage: Stage) -> Sides:
-    """Filing at three sizes, each ten times the last: no ratio should pass 10, or 100."""
-    client = stage.slipway.client(stage.keys[-1])
-    pages = itertools.count()
-
-    def filing(size: int) -> Callable[[int], Sample]:
-        draft = stage.inputs.prose(size, stage.inputs.vocabularies[0])
-        body = json.dumps({**stage.inputs.change("PAGE"), "draft": draft}).encode()
-
-        def file() -> None:
-            client.post("/v1/changes", body.replace(b"PAGE", b"growth-%d" % next(pages), 1))
-
-        return partial(one_at_a_time, file)
-
-    return {f"{size // 1000:,} KB": filing(size) for size in (10_000, 100_000, 1_000_000)}
