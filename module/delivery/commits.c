@@ -174,8 +174,6 @@ static enum outcome make_commit(struct desk *desk, const struct commit_plan *pla
         outcome = git_branch(desk->cx, desk->site, pull->branch, pull->base_sha);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    if (!shift_check(desk->cx, desk->errand->shift))
-        return OUTCOME_UNKNOWN;
     outcome = git_write(desk->cx, desk->site, &edit, landed);
     if (outcome == OUTCOME_REFUSED || outcome == OUTCOME_MISSING)
         return explain_refusal(desk, plan, landed);

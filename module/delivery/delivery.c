@@ -208,9 +208,7 @@ static bool take_step(struct errand *errand, const struct connection *connection
     struct setback setback = { task, errand->dossier.change.version, OUTCOME_RETRY };
     struct error error;
 
-    errand->destination = destination_for(connection);
-    if (shift_may_call(cx, errand->shift) &&
-        site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site)) {
+    if (errand_open_site(errand, connection) && shift_may_call(cx, errand->shift)) {
         errand->site.pace = &errand->pace;
         setback.outcome = perform(errand, task);
         keep_pace(errand);

@@ -31,8 +31,7 @@ bool errand_connect(struct errand *errand, bool *is_connected)
     *is_connected = store_connection(cx, job->workspace_id, job->channel, connection);
     if (!*is_connected)
         return cx->error.code == E_NOT_FOUND && error_take(cx).code == E_NOT_FOUND;
-    errand->destination = destination_for(connection);
-    return site_open(cx, connection, CALL_TIMEOUT_SECONDS, &errand->site);
+    return errand_open_site(errand, connection);
 }
 
 struct desk desk_of(struct errand *errand)

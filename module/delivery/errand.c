@@ -50,6 +50,15 @@ enum outcome errand_transact(struct errand *errand, errand_work *work, void *arg
     return errand_think_and_transact(errand, NULL, work, argument);
 }
 
+bool errand_open_site(struct errand *errand, const struct connection *connection)
+{
+    errand->destination = destination_for(connection);
+    if (!site_open(errand->cx, connection, CALL_TIMEOUT_SECONDS, &errand->site))
+        return false;
+    errand->site.lease = errand->shift->lease;
+    return true;
+}
+
 enum outcome errand_read_item(struct errand *errand, struct page *page)
 {
     struct target item = { .ref = errand->dossier.change.item_ref };

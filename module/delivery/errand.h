@@ -36,6 +36,9 @@ enum outcome errand_transact(struct errand *errand, errand_work *work, void *arg
 enum outcome errand_think_and_transact(struct errand *errand, errand_work *think, errand_work *work,
                                        void *argument);
 
+/* Sets its destination and site, whose calls are made only while the lease lasts. */
+bool errand_open_site(struct errand *errand, const struct connection *connection);
+
 /* Reads the item that the change was resolved to. */
 enum outcome errand_read_item(struct errand *errand, struct page *page);
 

@@ -2,11 +2,6 @@
 
 #include "store/jobs.h"
 
-static bool lease_lost(struct ctx *cx)
-{
-    return fail(cx, E_UNAVAILABLE, "This pass took too long, and lost its lease to a later one.");
-}
-
 bool shift_renew(struct ctx *cx, struct shift *shift)
 {
     struct lease renewed = *shift->lease;
@@ -24,8 +19,7 @@ bool shift_renew(struct ctx *cx, struct shift *shift)
 
 bool shift_check(struct ctx *cx, const struct shift *shift)
 {
-    return clock_read(cx) &&
-           (cx->now + CALL_TIMEOUT_SECONDS < shift->lease->until || lease_lost(cx));
+    return lease_lasts(cx, shift->lease, CALL_TIMEOUT_SECONDS);
 }
 
 bool shift_may_call(struct ctx *cx, const struct shift *shift)

@@ -31,7 +31,8 @@ typedef bool job_work(struct ctx *cx, struct shift *shift);
 /* Reads the clock and extends the lease. Fails if the lease has run out, as it has for a pass that
  * was frozen: such a pass must record nothing. */
 bool shift_renew(struct ctx *cx, struct shift *shift);
-/* The same question without the database, for the last moment before a write. */
+/* The same question without the database, for the last moment before a message is sent. A site
+ * that errand_open_site opened asks it before each call. */
 bool shift_check(struct ctx *cx, const struct shift *shift);
 
 /* Fails, saying why, after a crash. */

@@ -173,8 +173,6 @@ static enum outcome publish(struct errand *errand, struct making *making)
 
     if (outcome != OUTCOME_DONE)
         return outcome;
-    if (!shift_check(errand->cx, errand->shift))
-        return OUTCOME_UNKNOWN;
     outcome = errand->destination->publish(errand->cx, &errand->site, &making->page, &stored);
     if (outcome == OUTCOME_DONE && stored.status != PAGE_PUBLISHED)
         outcome =
@@ -216,8 +214,6 @@ static enum outcome make(struct errand *errand, struct making *making)
     if (outcome != OUTCOME_DONE || !making->is_claimed)
         return outcome;
     describe(errand, making);
-    if (!shift_check(errand->cx, errand->shift))
-        return OUTCOME_UNKNOWN;
     outcome =
         errand->destination->create(errand->cx, &errand->site, &making->article, &making->page);
     if (outcome != OUTCOME_DONE)

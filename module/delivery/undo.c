@@ -300,10 +300,8 @@ static enum outcome republish(struct errand *errand, const struct page *page,
                               const struct page_field *edited)
 {
     struct page stored;
-    enum outcome outcome = OUTCOME_RETRY;
+    enum outcome outcome = errand->destination->publish(errand->cx, &errand->site, page, &stored);
 
-    if (shift_check(errand->cx, errand->shift))
-        outcome = errand->destination->publish(errand->cx, &errand->site, page, &stored);
     if (outcome != OUTCOME_DONE)
         return OUTCOME_RETRY;
     outcome = errand_transact(errand, tell_of_republishing, NULL);
@@ -321,8 +319,6 @@ static enum outcome take_down(struct errand *errand, const struct page *page)
         return OUTCOME_RETRY;
     if (edited)
         return refuse_over_edited_article(errand, edited);
-    if (!shift_check(errand->cx, errand->shift))
-        return OUTCOME_RETRY;
     outcome = errand->destination->withdraw(errand->cx, &errand->site, page, &stored);
     if (outcome != OUTCOME_DONE)
         return outcome == OUTCOME_UNKNOWN ? OUTCOME_RETRY : outcome;

@@ -371,8 +371,7 @@ static const char *restore(struct errand *errand, const struct settling *settlin
         struct page_edits edits = { 0 };
         struct page restored;
 
-        if (!shift_check(cx, errand->shift) ||
-            send_value(errand, &page, write->field, edit, write->was_unset, &restored) !=
+        if (send_value(errand, &page, write->field, edit, write->was_unset, &restored) !=
                 OUTCOME_DONE ||
             (destination->edits_since &&
              destination->edits_since(cx, &errand->site, page.ref, page.revision, write->field,
@@ -530,8 +529,6 @@ enum outcome writing_send(struct errand *errand, const struct write *write, cons
                                  field->format,       field->value, value };
     enum outcome outcome;
 
-    if (!shift_check(cx, errand->shift))
-        return OUTCOME_UNKNOWN;
     outcome = send_value(errand, page, write->field, value, unsets, &stored);
     if (outcome == OUTCOME_CONFLICT) {
         (void)error_take(cx);

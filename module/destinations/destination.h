@@ -4,6 +4,7 @@
 #define SLIPWAY_DESTINATIONS_DESTINATION_H
 
 #include "model/connection.h"
+#include "model/job.h"
 #include "model/page.h"
 #include "model/target.h"
 #include "text/splice.h"
@@ -37,6 +38,7 @@ struct site {
     int timeout_seconds;         /* for each call */
     int64_t deadline_us;         /* for all calls together, by clock_elapsed_us; 0 for none */
     struct pace *pace;           /* or NULL */
+    const struct lease *lease;   /* a pass's: no call starts that could outlast it; or NULL */
     struct bytes *unsaved_grant; /* holds its tokens while new credentials are checked; or NULL */
 };
 

@@ -42,6 +42,10 @@ static enum outcome send_request(struct ctx *cx, const struct site *site,
 {
     int64_t left_ms = (site->deadline_us - clock_elapsed_us()) / 1000;
 
+    if (site->lease && !lease_lasts(cx, site->lease, site->timeout_seconds)) {
+        *response = (struct http_response){ .url = request->url, .headers = "", .body = "" };
+        return unsure(request);
+    }
     request->largest_answer = LARGEST_ANSWER;
     request->timeout_ms = (int64_t)site->timeout_seconds * 1000;
     if (site->deadline_us && left_ms < request->timeout_ms)

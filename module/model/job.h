@@ -49,4 +49,9 @@ struct lease {
     int64_t until;
 };
 
+/* Reads the clock, and fails unless the lease outlasts a call of that many seconds. A pass that was
+ * frozen must send nothing more: a later one may have done, or undone, its work. */
+bool lease_lasts(struct ctx *cx, const struct lease *lease, int seconds);
+bool lease_lost(struct ctx *cx);
+
 #endif

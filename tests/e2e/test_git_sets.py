@@ -4,8 +4,8 @@ import pytest
 
 from harness import MINUTE, eventually
 from harness.git import CONTACT_TEXT, FILES, PRICING, PRICING_TEXT, gitea_only_in_full, merge
-from harness.killing import kill_pass
 from harness.shipping import PAST_ANY_LEASE, standing, timeline
+from harness.striking import kill_pass
 
 MERGING = ("shipping", "merge")
 BOTH = CONTACT_TEXT.replace("and see us", "on Monday").replace("the shop", "before noon")

@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 
 from harness import DAY, HOUR, MINUTE
 from harness.destinations import REAL_SERVERS, on_every_site
-from harness.killing import kill_pass, nth_call
 from harness.races import token, tokens
 from harness.shipping import PAST_ANY_LEASE
+from harness.striking import kill_pass, nth_call
 
 pytestmark = pytest.mark.promises
 

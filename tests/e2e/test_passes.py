@@ -1,14 +1,13 @@
 """Passes that overlap, hang, freeze and die."""
 
 import itertools
-import os
 import signal
 
 import pytest
 
 from harness import MINUTE, Site, eventually
-from harness.killing import kill_pass, nth_call
 from harness.shipping import NEW, OLD, PAST_ANY_LEASE, Desk, standing
+from harness.striking import kill_pass, nth_call, strike_pass, thaw
 
 LIVE = ("live", None)
 ADDITION = "Come and see us. Bring a friend."
@@ -85,24 +84,13 @@ def test_a_pass_frozen_past_its_lease_does_nothing_more(
 ):
     page = proxied_wordpress.page()
     change = desk.owner.approve(desk.fix(page))
-    frozen = []
-    answered = []
-
-    def freeze(_call):
-        os.killpg(frozen[0].pid, signal.SIGSTOP)
-        answered.append(True)
-
-    rule = proxy.on(method, after=freeze, hang=True, times=1)
-    frozen.append(slipway.start_tick())
-    rule.release()
-    eventually(lambda: answered)
+    frozen = strike_pass(slipway, proxy, lambda call: call.method == method, signal.SIGSTOP)
     assert standing(desk.after(change, MINUTE)) == ("shipping", "pass")
     assert standing(desk.after(change, PAST_ANY_LEASE)) == LIVE
     assert page.stored() == NEW
     change = desk.undo(change)
 
-    os.killpg(frozen[0].pid, signal.SIGCONT)
-    frozen[0].wait()
+    thaw(frozen)
     assert (page.stored(), proxy.count("POST")) == (OLD, 2)
     assert desk.owner.read(change) == change
 

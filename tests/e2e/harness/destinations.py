@@ -70,6 +70,10 @@ class Destination:
     def is_write(self, call):
         return call.method != "GET"
 
+    def alters(self, call):
+        """Branches and pull requests too."""
+        return call.method != "GET" if self.repository else self.is_write(call)
+
     def on_write(self, **effects):
         return self.proxy.on(when=self.is_write, **effects)
 

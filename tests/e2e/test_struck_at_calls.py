@@ -1,13 +1,14 @@
-"""A pass is killed before and after each call to each kind of site. All ends as if it were not."""
+"""A pass is killed or frozen at each call to each kind of site. All ends as if it were not."""
 
 import itertools
+from signal import SIGKILL, SIGSTOP
 
 import pytest
 
 from harness.destinations import on_every_site
 from harness.git import merge
-from harness.killing import kill_pass, nth_call
 from harness.shipping import standing
+from harness.striking import nth_call, strike_pass, thaw
 
 pytestmark = pytest.mark.promises
 
@@ -17,19 +18,23 @@ NEW = f"{OLD} Bring a friend."
 
 
 class Voyage:
-    """The first pass of every leg is killed at the same call. `log` is what each leg left."""
+    """The first pass of every leg is struck at the same call. `log` is what each leg left."""
 
-    def __init__(self, site, number, arrives):
+    def __init__(self, site, number, blow, arrives=True):
         self.site, self.desk, self.owner = site, site.desk, site.desk.owner
-        self.number, self.arrives = number, arrives
-        self.kills = 0
+        self.number, self.blow, self.arrives = number, blow, arrives
+        self.struck = []
         self.log = []
 
     def leg(self):
-        proxy = self.site.proxy
+        slipway, proxy = self.desk.workspace.slipway, self.site.proxy
         when = nth_call(proxy, self.number)
-        self.kills += kill_pass(self.desk.workspace.slipway, proxy, when, self.arrives)
+        if victim := strike_pass(slipway, proxy, when, self.blow, self.arrives):
+            self.struck.append(victim)
         self.desk.settle()
+        self.take_stock()
+
+    def take_stock(self):
         changes = self.owner.get("/v1/changes")["data"]
         facts = {
             "changes": [(*standing(c), c["undo"]["state"], self.desk.events(c)) for c in changes],
@@ -40,6 +45,14 @@ class Voyage:
             facts["pulls"] = [pull["state"] for pull in repository.pulls()]
             facts["branches"] = len(repository.our_branches())
         self.log.append(facts)
+
+    def end(self):
+        """Frozen passes wake up long after their leases, and after all that they were to do."""
+        earlier = len(self.site.proxy.calls)
+        for frozen in self.struck if self.blow == SIGSTOP else []:
+            thaw(frozen)
+        assert [call for call in self.site.proxy.calls[earlier:] if self.site.alters(call)] == []
+        self.take_stock()
 
     def carry_out(self, change, action, end):
         """With the second yes that a repository needs."""
@@ -87,19 +100,20 @@ def a_weekly_ship(voyage, site):
 @pytest.mark.parametrize(
     "journey", [a_fix, an_article, pytest.param(a_weekly_ship, marks=pytest.mark.soak)]
 )
-def test_a_pass_killed_before_or_after_any_call_changes_nothing(slipway, new_site, ordeal, journey):
-    def sail(number, arrives):
+def test_a_pass_killed_or_frozen_at_any_call_changes_nothing(slipway, new_site, ordeal, journey):
+    def sail(number, blow, arrives=True):
         with new_site(slipway.new_workspace()) as site:
-            voyage = Voyage(site, number, arrives)
+            voyage = Voyage(site, number, blow, arrives)
             journey(voyage, site)
+            voyage.end()
             slipway.reset()
-        ordeal.figures["kills"] += voyage.kills
+        ordeal.figures["kills" if blow == SIGKILL else "freezes"] += len(voyage.struck)
         return voyage
 
-    unharmed = sail(0, True)
+    unharmed = sail(0, SIGKILL)
     for number in itertools.count(1):
-        voyages = [sail(number, arrives) for arrives in (False, True)]
-        assert [voyage.log for voyage in voyages] == [unharmed.log] * 2, number
-        if not any(voyage.kills for voyage in voyages):
+        voyages = [sail(number, SIGKILL, False), sail(number, SIGKILL), sail(number, SIGSTOP)]
+        assert [voyage.log for voyage in voyages] == [unharmed.log] * 3, number
+        if not any(voyage.struck for voyage in voyages):
             break
     assert number > 2
