@@ -34,10 +34,21 @@ function slipway_seo_read($item)
     return $values;
 }
 
-function slipway_seo_write($values, $post)
+/** Whether each field named in `slipway_seo_was` still has the value given there. */
+function slipway_seo_is_as_expected($post, $request)
+{
+    wp_cache_delete($post->ID, 'post_meta');
+    $current = slipway_seo_read(['id' => $post->ID]);
+    return !array_diff_assoc((array) $request['slipway_seo_was'], $current);
+}
+
+function slipway_seo_write($values, $post, $name, $request)
 {
     if (!current_user_can('edit_post', $post->ID)) {
         return new WP_Error('rest_cannot_edit', 'You may not edit this post.', ['status' => 403]);
+    }
+    if (!slipway_seo_is_as_expected($post, $request)) {
+        return new WP_Error('slipway_seo_changed', 'Someone changed it meanwhile.', ['status' => 409]);
     }
     foreach (slipway_seo_meta_keys() as $field => $key) {
         if (!isset($values[$field])) {

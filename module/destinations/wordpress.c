@@ -105,6 +105,8 @@ static enum outcome save(struct ctx *cx, const struct site *site, const char *ro
     struct service_answer answer;
     enum outcome outcome = wordpress_call(cx, site, route, ITEM_QUERY, body, &answer);
 
+    if (string_equal(json_text(answer.json, "code"), "slipway_seo_changed"))
+        return OUTCOME_CONFLICT;
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (wordpress_read_item(cx, site, collection, answer.json, stored) != OUTCOME_DONE)
@@ -127,18 +129,26 @@ static enum outcome update(struct ctx *cx, const struct site *site, const struct
                 body, stored);
 }
 
+static void put_seo(struct buffer *body, const char *member, const struct page_field *field)
+{
+    put_object(body, member);
+    put_text(body, field->name, field->value);
+    end_object(body);
+}
+
 static enum outcome write_field(struct ctx *cx, const struct site *site, const struct page *page,
                                 const struct page_field *wanted, struct page *stored)
 {
-    bool is_seo = string_starts_with(wanted->name, "seo_");
     struct buffer body = { .arena = cx->arena };
 
     put_object(&body, NULL);
-    if (is_seo)
-        put_object(&body, "slipway_seo");
-    put_text(&body, wanted->name, wanted->value);
-    if (is_seo)
-        end_object(&body);
+    /* These have no revisions, so the plugin refuses to write over another value than was read. */
+    if (string_starts_with(wanted->name, "seo_")) {
+        put_seo(&body, "slipway_seo", wanted);
+        put_seo(&body, "slipway_seo_was", page_field(page, wanted->name));
+    } else {
+        put_text(&body, wanted->name, wanted->value);
+    }
     end_object(&body);
     return update(cx, site, page, buffer_text(&body), stored);
 }

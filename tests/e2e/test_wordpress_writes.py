@@ -31,6 +31,29 @@ def test_an_seo_field_ships_and_is_undone_through_the_plugin(owner, wordpress, s
     assert page.read()["slipway_seo"] == {"seo_title": "Kept", "seo_description": ""}
 
 
+@pytest.mark.parametrize("moment", ["ship", "undo"])
+def test_an_seo_edit_just_before_our_write_is_kept(desk, proxied_wordpress, proxy, moment):
+    proxied_wordpress.activate_plugin()
+    proxied_wordpress.add_code("define('WPSEO_VERSION', '1.0');")
+    page = proxied_wordpress.page(slipway_seo={"seo_title": "Bread \\ Café"})
+    change = desk.after(desk.fix(page, "Bread", "Rye", "seo_title"))
+    if moment == "undo":
+        assert desk.ship(change)["lifecycle"] == "live"
+    mine = "Bread, as I like it"
+    proxy.on("POST", before=lambda _: page.edit(slipway_seo={"seo_title": mine}), times=1)
+
+    change = desk.ship(change) if moment == "ship" else desk.undo(change)
+
+    assert page.read()["slipway_seo"]["seo_title"] == mine
+    if moment == "ship":
+        assert (change["waiting_for"], change["version"]) == ("yes", 2)
+    else:
+        assert (change["undo"]["state"], mine in change["undo"]["sentence"]) == (
+            "undo_failed",
+            True,
+        )
+
+
 def test_an_seo_field_is_a_paste_item_without_the_plugin(wordpress, ship):
     target = {"url": wordpress.page().url, "field": "seo_title"}
     assert ship(target=target, before="Old title", draft="New title")["waiting_for"] == "paste"
