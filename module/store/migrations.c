@@ -188,8 +188,9 @@ static bool set_version(struct ctx *cx, int64_t version, int64_t applied_files)
         ARGS(arg_integer(version), arg_integer(applied_files)));
 }
 
-bool store_migrate(struct ctx *cx, struct migration_report *report)
+static bool migrate(struct ctx *cx, void *argument)
 {
+    struct migration_report *report = argument;
     struct installation installation;
 
     if (!lock_out_others(cx) || !read_installation(cx, &installation) ||
@@ -202,4 +203,9 @@ bool store_migrate(struct ctx *cx, struct migration_report *report)
         (!set_version(cx, 0, report->first_applied) || !apply_from(cx, installation.progress)))
         return false;
     return set_version(cx, SCHEMA_VERSION, SCHEMA_VERSION);
+}
+
+bool store_migrate(struct ctx *cx, struct migration_report *report)
+{
+    return db_patiently(cx, migrate, report);
 }

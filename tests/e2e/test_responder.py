@@ -272,6 +272,13 @@ def test_a_wait_for_a_lock_and_a_backup_may_outlast_the_database_timeout(new_sli
     assert "unavailable" not in source.log()
 
 
+def test_a_migration_may_outlast_the_database_timeout(new_slipway):
+    slipway = new_slipway(DATABASE_TIMEOUT=2)
+    # One waits for the table, and the other for the first.
+    with locked(slipway, "slipway_installation", 6):
+        in_parallel(*[lambda: slipway.command("migrate")] * 2)
+
+
 def test_the_pool_takes_its_socket_from_systemd(slipway, home):
     path = home.sockets / "activated.sock"
     kept = [f"--setenv={name}={value}" for name, value in slipway.environment.items()]

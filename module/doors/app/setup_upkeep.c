@@ -46,7 +46,6 @@ static bool migrate(struct visit *visit)
     struct migration_report report = { 0 };
     bool done = store_migrate(cx, &report);
 
-    db_disconnect(cx->db); /* which frees the migration's lock */
     if (report.made_key_file)
         draw_notice(visit, TONE_INFO, "Keep a copy of the key file with your backups",
                     cx->config->key_file);
