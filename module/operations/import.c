@@ -12,6 +12,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+enum {
+    /* Well above the largest row, with every byte of it escaped. */
+    LONGEST_LINE = 64 * 1024 * 1024
+};
+
 /* Rows are numbered from 1 in every installation, so imported ones are moved past those that are
  * here already. These columns refer to a numbered row of another table. */
 static const struct {
@@ -46,8 +51,7 @@ struct import {
     struct buffer known_people;
     bool has_right_key;
 
-    char *line;
-    size_t line_capacity;
+    char *line; /* untouched pages of it take no memory */
     int64_t line_number;
     struct table table; /* being read, with the export's columns */
     const char *insertion;
@@ -97,12 +101,13 @@ static const char *numbered_by(const struct table *table, const struct column *c
 static int64_t renumber(const struct import *import, const char *table, int64_t id)
 {
     const struct known_person *known = (const void *)import->known_people.data;
+    int64_t moved = id + offset_of(import, table);
 
     if (string_equal(table, "slipway_people"))
         for (size_t i = 0; i < import->known_people.length / sizeof *known; i++)
-            if (known[i].imported_id == id + offset_of(import, table))
+            if (known[i].imported_id == moved)
                 return known[i].id;
-    return id == 0 ? 0 : id + offset_of(import, table);
+    return id == 0 ? 0 : moved;
 }
 
 static bool read_value(struct ctx *cx, const struct import *import, const struct json *row,
@@ -295,10 +300,20 @@ static bool read_line(struct ctx *cx, void *argument)
     struct import *import = argument;
     struct backup *backup = import->backup;
     struct digest checksum = backup->checksum;
-    ssize_t length = getline(&import->line, &import->line_capacity, backup->file);
+    size_t length = fgets(import->line, LONGEST_LINE, backup->file) ? strlen(import->line) : 0;
     struct json *json = NULL;
-    bool is_json = length > 0 && json_parse(cx, import->line, (size_t)length, &json);
+    bool is_json;
 
+    if (length == LONGEST_LINE - 1)
+        return fail(cx, E_TOO_LARGE,
+                    "The export's line %" PRId64
+                    " is longer than the limit of %d MiB. Nothing was imported.",
+                    import->line_number + 1, LONGEST_LINE >> 20);
+    if (length > 0 && import->line_number > 0 && strspn(import->line, " \t\r\n") == length) {
+        import->line_number++;
+        return true;
+    }
+    is_json = length > 0 && json_parse(cx, import->line, length, &json);
     if (is_json) {
         import->line[strcspn(import->line, "\r\n")] = '\0';
         backup_sum(cx->arena, backup, import->line + strcspn(import->line, "[{"));
@@ -343,7 +358,8 @@ static bool read_all(struct ctx *cx, void *argument)
 
 bool backup_import(struct ctx *cx, struct backup *backup)
 {
-    struct import import = { cx, backup, .known_people.arena = cx->arena };
+    struct import import = { cx, backup, .known_people.arena = cx->arena,
+                             .line = must_have(malloc(LONGEST_LINE)) };
     bool done = db_attempt_once(cx, read_all, &import);
 
     free(import.line);

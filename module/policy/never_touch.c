@@ -122,28 +122,40 @@ const char *const *never_touch_file_names(struct arena *arena, const char *path)
     return end_names(&names);
 }
 
+/* Each piece between stars is looked for once, so the time is that of reading both. */
+static bool pieces_match(const char *pattern, const char *pattern_end, const char *name)
+{
+    const char *end = name + strlen(name);
+    const char *star = memchr(pattern, '*', (size_t)(pattern_end - pattern));
+    size_t length = (size_t)((star ? star : pattern_end) - pattern);
+
+    if (strncmp(pattern, name, length) != 0)
+        return false;
+    name += length;
+    if (!star)
+        return name == end;
+    for (pattern = star + 1; (star = memchr(pattern, '*', (size_t)(pattern_end - pattern)));
+         pattern = star + 1) {
+        name = memmem(name, (size_t)(end - name), pattern, (size_t)(star - pattern));
+        if (!name)
+            return false;
+        name += star - pattern;
+    }
+    length = (size_t)(pattern_end - pattern);
+    return length <= (size_t)(end - name) && memcmp(end - length, pattern, length) == 0;
+}
+
 static bool glob_matches(const char *pattern, const char *name)
 {
-    const char *after_star = NULL;
-    const char *resume = NULL;
+    const char *end = pattern + strlen(pattern);
+    const char *stars = end;
 
-    while (*name) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            resume = name;
-        } else if (*pattern == *name) {
-            pattern++;
-            name++;
-        } else if (after_star) {
-            pattern = after_star;
-            name = ++resume;
-        } else {
-            return false;
-        }
-    }
+    while (stars > pattern && stars[-1] == '*')
+        stars--;
     /* A folder's own page counts as being in it. */
-    pattern += string_starts_with(pattern, "/*");
-    return pattern[strspn(pattern, "*")] == '\0';
+    return pieces_match(pattern, end, name) ||
+           (stars < end && stars > pattern && stars[-1] == '/' &&
+            pieces_match(pattern, stars - 1, name));
 }
 
 bool never_touch_matches(const char *normalised, const char *const *names)

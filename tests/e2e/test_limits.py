@@ -366,6 +366,15 @@ def test_a_full_brand_book_of_awkward_phrases(agent, owner):
     assert len(agent.file(draft=f"{unfolding[7]} --")["draft_check"]["findings"]) == 2501
 
 
+def test_patterns_that_nearly_match_a_long_address(new_capped):
+    workspace = new_capped().new_workspace()
+    patterns = [{"op": "add", "path": "/*" + "a" * 490 + f"{n}*"} for n in range(1000)]
+    patch_book(workspace.owner, never_touch=patterns).expect()
+    for number in range(10):
+        url = f"https://example.com/{'a' * 2000}.html?v={number}"
+        assert workspace.agent.file(target={"url": url})["class"] == "safe"
+
+
 def test_a_file_in_a_repository(new_repository, desk):
     sizes = {"at": 3 * MIB, "past": 3 * MIB + 1, "far": 10 * MIB}
     files = {f"content/{name}.txt": CONTACT_TEXT.ljust(size, "x") for name, size in sizes.items()}
@@ -405,8 +414,10 @@ def test_the_lines_of_an_export(slipway, agent):
     for line in ["x" * (20 * MIB), filled("[", 20 * MIB), filled("{},", 20 * MIB, "[") + "0]"]:
         done = slipway.run("import", stdin=f"{header}\n{line}\n{rest}")
         assert done.returncode == 2 and "line 2" in done.stderr
+    endless = slipway.run("import", stdin=f"{header}\n" + "x" * (300 * MIB))
+    assert endless.returncode == 2 and "64 MiB" in endless.stderr
     assert stored(slipway) == before
-    slipway.command("import", stdin=export)
+    slipway.command("import", stdin=export.replace("\n", "\r\n \r\n"))
     assert agent.read(change)["draft"] == change["draft"]
 
 
