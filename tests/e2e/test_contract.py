@@ -3,7 +3,7 @@
 import pytest
 
 from harness import DAY, HOUR, MINUTE, parse_time
-from harness.destinations import DOUBLES, Hosted, InRepository, OnWordPress
+from harness.destinations import DOUBLES
 from harness.shipping import standing, timeline
 
 LIVE = ("live", None)
@@ -12,14 +12,14 @@ OLD, NEW, ADDRESS = "Come and see us.", "Come on Monday.", "We are at 12 Quay St
 
 
 @pytest.fixture(params=["wordpress", "gitea", "github", *DOUBLES])
-def site(request, desk):
-    if request.param == "wordpress":
-        site = request.getfixturevalue("proxied_wordpress")
-        return OnWordPress(desk, request.getfixturevalue("proxy"), site)
-    if request.param not in DOUBLES:
-        return InRepository(desk, request.getfixturevalue("new_repository")(request.param))
-    double = request.getfixturevalue(request.param)
-    return Hosted(desk, double.proxy, double)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def site(new_site, workspace):
+    with new_site(workspace) as site:
+        yield site
 
 
 @pytest.fixture
