@@ -2,6 +2,7 @@
 #include "delivery/errand.h"
 
 #include "delivery/examination.h"
+#include "delivery/settling.h"
 #include "delivery/staging.h"
 #include "delivery/visibility.h"
 #include "delivery/writing.h"
@@ -31,7 +32,7 @@ static bool go_live(struct errand *errand, const struct landing *landing)
         (struct step){ .to = STATE_LIVE,
                        .text = arena_format(arena, "Wrote the %s of %s to %s, and read it back.%s",
                                             landing->write.field, errand_place(errand), label,
-                                            writing_alteration(landing)) });
+                                            landing_alteration(landing)) });
 }
 
 static bool gate_and_claim(struct errand *errand, void *argument)
@@ -57,12 +58,12 @@ enum outcome errand_ship_field(struct errand *errand)
     if (!errand_open_intent(errand, &intent))
         return OUTCOME_RETRY;
     if (intent)
-        return writing_settle(errand, intent, go_live);
+        return settling_resume(errand, intent, go_live);
     outcome = examination_read(errand, &shipment.examination);
     if (outcome == OUTCOME_DONE)
         outcome = errand_think_and_transact(errand, examination_make, gate_and_claim, &shipment);
     if (outcome != OUTCOME_DONE || !shipment.is_claimed)
         return outcome;
-    return writing_send(errand, &shipment.write, shipment.examination.page,
-                        shipment.examination.splice.value, true, go_live);
+    return settling_send(errand, &shipment.write, shipment.examination.page,
+                         shipment.examination.splice.value, true, go_live);
 }

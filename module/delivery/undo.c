@@ -3,6 +3,7 @@
 
 #include "base/strings.h"
 #include "delivery/authorship.h"
+#include "delivery/settling.h"
 #include "delivery/staging.h"
 #include "delivery/writing.h"
 #include "operations/transition.h"
@@ -80,7 +81,7 @@ static bool finish_after_write(struct errand *errand, const struct landing *land
         return staging_hold_undo(errand, landing->write.field);
     return undo_finish(errand, arena_format(errand->cx->arena, "%s%s",
                                             field_is_back(errand, landing->write.field),
-                                            writing_alteration(landing)));
+                                            landing_alteration(landing)));
 }
 
 static bool finish_without_write(struct errand *errand, void *landing)
@@ -226,8 +227,8 @@ static enum outcome reverse(struct errand *errand, const struct write *shipped,
     outcome = errand_transact(errand, intend_reversal, reversal);
     if (outcome != OUTCOME_DONE)
         return outcome;
-    return writing_send(errand, &reversal->write, &reversal->page, reversal->value,
-                        shipped->was_unset, finish_after_write);
+    return settling_send(errand, &reversal->write, &reversal->page, reversal->value,
+                         shipped->was_unset, finish_after_write);
 }
 
 enum outcome errand_undo_field(struct errand *errand)
@@ -241,7 +242,7 @@ enum outcome errand_undo_field(struct errand *errand)
     if (!errand_last_write(errand, WRITE_SHIP, &shipped) || !errand_open_intent(errand, &intent))
         return OUTCOME_RETRY;
     if (intent)
-        return writing_settle(errand, intent, finish_after_write);
+        return settling_resume(errand, intent, finish_after_write);
     if (!writing_must_wait(errand, &must_wait))
         return OUTCOME_RETRY;
     if (must_wait)

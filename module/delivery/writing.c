@@ -10,29 +10,6 @@
 
 #define COOLING_TIME MINUTE
 
-enum {
-    PASSAGE_CONTEXT = 20 /* bytes on either side that tell a passage from a chance repeat */
-};
-
-/* A write on its way to being settled. */
-struct settling {
-    struct landing landing;
-    landing_work *landed;
-    const struct page *read; /* the page before the write, while this pass still has it */
-    enum text_format format;
-    const char *before;
-    const char *sent;
-    const char *stored; /* known from the start only if the site answered */
-    const char *current;
-    const char *warning; /* for the timeline */
-    bool *rewritten;     /* for each field of `read`: whether the same save touched up its markup */
-};
-
-static bool same(const char *a, const char *b)
-{
-    return strcmp(a, b) == 0;
-}
-
 static const char *without_spaces(struct arena *arena, const char *text)
 {
     struct buffer kept = { .arena = arena };
@@ -43,9 +20,9 @@ static const char *without_spaces(struct arena *arena, const char *text)
     return buffer_text(&kept);
 }
 
-static bool differ_only_in_spacing(struct arena *arena, const char *a, const char *b)
+bool differ_only_in_spacing(struct arena *arena, const char *a, const char *b)
 {
-    return same(without_spaces(arena, a), without_spaces(arena, b));
+    return string_equal(without_spaces(arena, a), without_spaces(arena, b));
 }
 
 bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format)
@@ -53,14 +30,14 @@ bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format f
     struct reading first;
     struct reading second;
 
-    if (same(a, b))
+    if (string_equal(a, b))
         return true;
     if (text_read(cx, a, format, &first) && text_read(cx, b, format, &second))
         /* A site that stores Markdown as blocks keeps no blank lines between them. */
-        return same(first.active, second.active) &&
+        return string_equal(first.active, second.active) &&
                (format == FORMAT_MARKDOWN
                     ? differ_only_in_spacing(cx->arena, first.visible, second.visible)
-                    : same(first.visible, second.visible));
+                    : string_equal(first.visible, second.visible));
     (void)error_take(cx);
     return false;
 }
@@ -81,12 +58,7 @@ bool writing_kept_an_edit(const struct errand *errand, const char *before, const
     below = string_trim(arena, sent + part.end);
     all = string_trim(arena, stored);
     return !string_starts_with(all, above) || strlen(all) < strlen(above) + strlen(below) ||
-           !same(all + strlen(all) - strlen(below), below);
-}
-
-const char *writing_alteration(const struct landing *landing)
-{
-    return landing->altered ? " The site changed some of the words as it saved them." : "";
+           !string_equal(all + strlen(all) - strlen(below), below);
 }
 
 bool writing_intend(struct errand *errand, enum write_purpose purpose, const struct page *page,
@@ -134,48 +106,6 @@ bool writing_record_alongside(struct errand *errand, const char *field, const ch
                           (struct span){ 0 });
 }
 
-static bool record_landing(struct errand *errand, void *argument)
-{
-    struct settling *settling = argument;
-    struct write *write = &settling->landing.write;
-    const struct page *read = settling->read;
-    struct ctx *cx = errand->cx;
-    int64_t workspace_id = errand->session.workspace.id;
-
-    write->revision = settling->landing.page->revision;
-    if (!store_text_keep(cx, workspace_id, settling->stored, FOR_GOOD, &write->stored) ||
-        !store_write_settle(cx, workspace_id, write) ||
-        !store_baselines_move(cx, workspace_id, write->item_key, write->field, write->before,
-                              write->stored, write->change_number))
-        return false;
-    for (size_t i = 0; read && i < read->field_count; i++) {
-        const struct page_field *field = &read->fields[i];
-
-        if (settling->rewritten[i] &&
-            !writing_record_alongside(errand, field->name, field->value,
-                                      page_field(settling->landing.page, field->name)->value))
-            return false;
-    }
-    return (!settling->warning || change_note(&errand->dossier, settling->warning)) &&
-           settling->landed(errand, &settling->landing);
-}
-
-/* A change of words in another field is somebody's edit, not the site's filter. */
-static void find_rewritten_fields(struct ctx *cx, struct settling *settling)
-{
-    const struct page *read = settling->read;
-
-    settling->rewritten = arena_alloc(cx->arena, read->field_count, sizeof(bool));
-    for (size_t i = 0; i < read->field_count; i++) {
-        const struct page_field *old = &read->fields[i];
-        const struct page_field *saved = page_field(settling->landing.page, old->name);
-
-        settling->rewritten[i] = saved && !same(old->name, settling->landing.write.field) &&
-                                 !same(old->value, saved->value) &&
-                                 reads_same(cx, old->value, saved->value, old->format);
-    }
-}
-
 struct dropping {
     const struct write *write;
     const char *note;
@@ -191,6 +121,11 @@ static bool drop_intent(struct errand *errand, void *argument)
                            : change_save(&errand->dossier));
 }
 
+enum outcome writing_drop(struct errand *errand, const struct write *write, const char *note)
+{
+    return errand_transact(errand, drop_intent, &(struct dropping){ write, note });
+}
+
 enum outcome writing_failed(struct errand *errand, const struct write *write, enum outcome outcome)
 {
     struct error error;
@@ -198,7 +133,7 @@ enum outcome writing_failed(struct errand *errand, const struct write *write, en
     if (outcome == OUTCOME_UNKNOWN)
         return outcome;
     error = error_take(errand->cx);
-    if (errand_transact(errand, drop_intent, &(struct dropping){ write }) != OUTCOME_DONE)
+    if (writing_drop(errand, write, NULL) != OUTCOME_DONE)
         return OUTCOME_RETRY;
     errand->cx->error = error;
     return outcome;
@@ -218,7 +153,7 @@ enum outcome writing_not_found(struct errand *errand, const struct write *write)
 
     if (!writing_has_cooled(errand, write->created_at))
         return OUTCOME_DONE;
-    outcome = errand_transact(errand, drop_intent, &(struct dropping){ write });
+    outcome = writing_drop(errand, write, NULL);
     if (outcome != OUTCOME_DONE || !shift_is_overdue(errand->shift, write->created_at))
         return outcome;
     return errand_refuse(errand, "It kept failing for a day. %s", errand->shift->job->last_error);
@@ -234,336 +169,4 @@ bool writing_must_wait(struct errand *errand, bool *must_wait)
     if (*must_wait)
         errand->shift->come_back_at = errand->cx->now + COOLING_TIME;
     return true;
-}
-
-static bool is_ours(struct ctx *cx, const struct settling *settling, const struct page_edit *edit)
-{
-    if (settling->stored)
-        return same(edit->value, settling->stored);
-    if (same(edit->value, settling->sent))
-        return true;
-    /* If our draft changed only markup, the words cannot tell it from someone else's save. */
-    return !same(edit->value, settling->before) &&
-           reads_same(cx, edit->value, settling->sent, settling->format) &&
-           (edit->by_us || !reads_same(cx, settling->before, settling->sent, settling->format));
-}
-
-/* The first of them that our write made; their count if none is. */
-static size_t find_ours(struct ctx *cx, const struct settling *settling, struct page_edits edits)
-{
-    size_t at = 0;
-
-    while (at < edits.count && !is_ours(cx, settling, &edits.items[at]))
-        at++;
-    return at;
-}
-
-/* A later pass knows our write only by what we sent, so one that the site reworded cannot wait. */
-static bool can_wait_for_history(struct errand *errand, const struct settling *settling)
-{
-    struct error error = error_take(errand->cx);
-    bool can_wait = !shift_is_overdue(errand->shift, errand->cx->now) &&
-                    (!settling->stored ||
-                     reads_same(errand->cx, settling->stored, settling->sent, settling->format));
-
-    errand->cx->error = error;
-    return can_wait;
-}
-
-/* The field's saved states since we read it, ending with the newest that we know of. */
-static enum outcome read_edits(struct errand *errand, const struct settling *settling,
-                               struct page_edits *edits)
-{
-    struct ctx *cx = errand->cx;
-    const struct write *write = &settling->landing.write;
-    struct buffer all = { .arena = cx->arena };
-    enum outcome outcome = OUTCOME_MISSING;
-
-    if (errand->destination->edits_since)
-        outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
-                                                   write->revision, write->field, edits);
-    if ((outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN) &&
-        can_wait_for_history(errand, settling))
-        return OUTCOME_UNKNOWN;
-    /* A site that keeps no history, or will not show it, leaves only the value itself. */
-    (void)error_take(cx);
-    if (outcome != OUTCOME_DONE)
-        edits->count = 0;
-    if (settling->stored && find_ours(cx, settling, *edits) < edits->count)
-        return OUTCOME_DONE;
-    if (edits->count > 0)
-        buffer_add(&all, edits->items, edits->count * sizeof *edits->items);
-    buffer_add(&all, &(struct page_edit){ settling->current, settling->stored != NULL },
-               sizeof *edits->items);
-    *edits = (struct page_edits){ (const struct page_edit *)all.data, edits->count + 1 };
-    return OUTCOME_DONE;
-}
-
-/* Whether the page has gained our passage, with that many bytes of what was around it. */
-static bool has_gained(const struct settling *settling, size_t context)
-{
-    struct span passage = settling->landing.write.passage;
-    size_t start = passage.start > context ? passage.start - context : 0;
-    const char *sought = settling->sent + start;
-    size_t length = strnlen(sought, passage.end + context - start);
-
-    return memmem(settling->current, strlen(settling->current), sought, length) &&
-           !memmem(settling->before, strlen(settling->before), sought, length);
-}
-
-/* Without a history, this is all that is left of a write that someone has edited since. If they
- * edited right beside it, its place in the page tells it from a chance repeat. */
-static bool shows_our_passage(struct arena *arena, const struct settling *settling)
-{
-    struct span passage = settling->landing.write.passage;
-
-    return settling->landing.write.purpose == WRITE_SHIP &&
-           (has_gained(settling, PASSAGE_CONTEXT) ||
-            (has_gained(settling, 0) &&
-             splice_follow(arena, settling->sent, settling->current, &passage)));
-}
-
-static enum outcome land(struct errand *errand, struct settling *settling)
-{
-    if (settling->read)
-        find_rewritten_fields(errand->cx, settling);
-    return errand_transact(errand, record_landing, settling);
-}
-
-/* What our save of `stored` replaced, if that was not `expected`; else NULL. */
-static const char *find_overwritten(struct page_edits edits, const char *expected,
-                                    const char *stored)
-{
-    const struct page_edit *last = edits.count > 1 ? &edits.items[edits.count - 1] : NULL;
-
-    return last && same(last->value, stored) && !same(last[-1].value, expected) &&
-                   !same(last[-1].value, stored)
-               ? last[-1].value
-               : NULL;
-}
-
-static enum outcome send_value(struct errand *errand, const struct page *page, const char *name,
-                               const char *value, bool unsets, struct page *stored)
-{
-    const struct page_field *field = page_field(page, name);
-    struct page_field wanted;
-
-    if (!field)
-        return errand_refuse(errand, "%s no longer has a %s.", errand_place(errand), name);
-    wanted = *field;
-    wanted.value = value;
-    wanted.is_unset = unsets && !*value;
-    return errand->destination->write(errand->cx, &errand->site, page, &wanted, stored);
-}
-
-/* Putting a value back is a write like any other, and another edit can slip in before it. Gives
- * what the field then holds; NULL if that is not known. */
-static const char *restore(struct errand *errand, const struct settling *settling, const char *edit)
-{
-    const struct destination *destination = errand->destination;
-    const struct write *write = &settling->landing.write;
-    struct ctx *cx = errand->cx;
-    struct page page = *settling->landing.page;
-    const char *held = settling->stored;
-
-    while (edit) {
-        const struct page_field *field;
-        struct page_edits edits = { 0 };
-        struct page restored;
-
-        if (send_value(errand, &page, write->field, edit, write->was_unset, &restored) !=
-                OUTCOME_DONE ||
-            (destination->edits_since &&
-             destination->edits_since(cx, &errand->site, page.ref, page.revision, write->field,
-                                      &edits) != OUTCOME_DONE))
-            return NULL;
-        page = restored;
-        field = page_field(&page, write->field);
-        edit = field ? find_overwritten(edits, held, field->value) : NULL;
-        held = field ? field->value : "";
-    }
-    return held;
-}
-
-/* Someone saved `edit` between our read and our write, and the site could not refuse us. */
-static enum outcome put_edit_back(struct errand *errand, struct settling *settling,
-                                  const char *edit, const char *latest)
-{
-    struct ctx *cx = errand->cx;
-    const struct write *write = &settling->landing.write;
-
-    if (same(latest, settling->stored)) {
-        if (!restore(errand, settling, edit))
-            return OUTCOME_UNKNOWN;
-    } else if (!reads_same(cx, latest, edit, settling->format)) {
-        settling->warning = "Someone edited the page in the moment before our write, and again "
-                            "after it. The newer edit stands; the older is in the page's history.";
-        return land(errand, settling);
-    }
-    return errand_transact(errand, drop_intent,
-                           &(struct dropping){ write,
-                                               "Someone edited the page in the moment before "
-                                               "our write. Their edit was restored." });
-}
-
-static enum outcome refuse_as_dropped(struct errand *errand, const struct write *write)
-{
-    return writing_failed(errand, write,
-                          errand_refuse(errand,
-                                        "%s accepted the write, but the %s of %s did not change. "
-                                        "A plugin or a filter there may have dropped it.",
-                                        errand->destination->label, write->field,
-                                        errand_place(errand)));
-}
-
-static bool shows_nothing(struct ctx *cx, const char *text, struct span span,
-                          enum text_format format)
-{
-    return reads_same(cx, arena_copy_n(cx->arena, text + span.start, span_length(span)), "",
-                      format);
-}
-
-/* The site took the old passage out, and its filter left nothing of the new one. */
-static bool was_stripped(struct errand *errand, const struct settling *settling)
-{
-    struct ctx *cx = errand->cx;
-    const struct write *write = &settling->landing.write;
-    struct span kept = write->passage;
-
-    return settling->landing.altered && write->purpose == WRITE_SHIP &&
-           settling->format != FORMAT_TEXT &&
-           !splice_follow(cx->arena, settling->sent, settling->stored, &kept) &&
-           shows_nothing(cx, settling->stored, kept, settling->format) &&
-           !shows_nothing(cx, settling->sent, write->passage, settling->format) &&
-           !writing_kept_an_edit(errand, settling->before, settling->sent, settling->stored);
-}
-
-static enum outcome take_back(struct errand *errand, const struct settling *settling)
-{
-    const struct write *write = &settling->landing.write;
-    const char *held = restore(errand, settling, settling->before);
-    bool is_back;
-
-    (void)error_take(errand->cx);
-    is_back = held && reads_same(errand->cx, held, settling->before, settling->format);
-    return writing_failed(
-        errand, write,
-        errand_refuse(
-            errand,
-            "%s stripped the new passage from the %s of %s as it saved "
-            "it. A plugin or a filter there may not allow its markup. %s",
-            errand->destination->label, write->field, errand_place(errand),
-            is_back
-                ? "The old passage was put back."
-                : "The old passage may be missing too: look at the page, and restore it by hand."));
-}
-
-static enum outcome settle(struct errand *errand, struct settling *settling)
-{
-    struct ctx *cx = errand->cx;
-    const struct write *write = &settling->landing.write;
-    struct page_edits edits = { 0 };
-    enum outcome outcome = read_edits(errand, settling, &edits);
-    const struct page_edit *ours;
-
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    ours = edits.items + find_ours(cx, settling, edits);
-    if (ours == edits.items + edits.count) {
-        settling->stored = settling->sent;
-        return shows_our_passage(cx->arena, settling) ? land(errand, settling)
-                                                      : writing_not_found(errand, write);
-    }
-    /* Markup that may be a person's must not count as ours, or an undo would write over it. */
-    if (!settling->stored)
-        settling->stored =
-            ours->by_us || differ_only_in_spacing(cx->arena, ours->value, settling->sent)
-                ? ours->value
-                : settling->sent;
-    settling->landing.altered = !reads_same(cx, settling->stored, settling->sent, settling->format);
-    /* The site answered with someone else's save. */
-    if (settling->landing.altered && !ours->by_us)
-        return refuse_as_dropped(errand, write);
-    if (ours > edits.items && !same(ours[-1].value, settling->before))
-        return put_edit_back(errand, settling, ours[-1].value, edits.items[edits.count - 1].value);
-    if (same(edits.items[edits.count - 1].value, settling->stored) &&
-        was_stripped(errand, settling))
-        return take_back(errand, settling);
-    return land(errand, settling);
-}
-
-static bool was_dropped(struct ctx *cx, const struct settling *settling)
-{
-    return same(settling->stored, settling->before) ||
-           (differ_only_in_spacing(cx->arena, settling->stored, settling->before) &&
-            !differ_only_in_spacing(cx->arena, settling->stored, settling->sent)) ||
-           (!reads_same(cx, settling->stored, settling->sent, settling->format) &&
-            reads_same(cx, settling->stored, settling->before, settling->format));
-}
-
-/* A site with no history can show how it rewrote our markup only before anyone else has had time to
- * edit it. So when its answer is lost, it is read at once. */
-static bool is_found_stored(struct errand *errand, const struct settling *settling,
-                            struct page *stored)
-{
-    struct ctx *cx = errand->cx;
-    struct error error = error_take(cx);
-    const struct page_field *field = NULL;
-    bool is_stored;
-
-    if (!errand->destination->edits_since && error.retry_after == 0 &&
-        errand_read_item(errand, stored) == OUTCOME_DONE)
-        field = page_field(stored, settling->landing.write.field);
-    is_stored = field && is_ours(cx, settling, &(struct page_edit){ field->value });
-    cx->error = is_stored ? (struct error){ 0 } : error;
-    return is_stored;
-}
-
-enum outcome writing_send(struct errand *errand, const struct write *write, const struct page *page,
-                          const char *value, bool unsets, landing_work *landed)
-{
-    struct ctx *cx = errand->cx;
-    const struct page_field *field = page_field(page, write->field);
-    struct page stored;
-    struct settling settling = { { *write, &stored }, landed,       page,
-                                 field->format,       field->value, value };
-    enum outcome outcome;
-
-    outcome = send_value(errand, page, write->field, value, unsets, &stored);
-    if (outcome == OUTCOME_CONFLICT) {
-        (void)error_take(cx);
-        return errand_transact(errand, drop_intent, &(struct dropping){ write });
-    }
-    if (outcome != OUTCOME_DONE &&
-        !(outcome == OUTCOME_UNKNOWN && is_found_stored(errand, &settling, &stored)))
-        return writing_failed(errand, write, outcome);
-    field = page_field(&stored, write->field);
-    settling.stored = settling.current = field ? field->value : settling.before;
-    return was_dropped(cx, &settling) ? refuse_as_dropped(errand, write)
-                                      : settle(errand, &settling);
-}
-
-enum outcome writing_settle(struct errand *errand, const struct write *write, landing_work *landed)
-{
-    struct ctx *cx = errand->cx;
-    int64_t workspace_id = errand->session.workspace.id;
-    struct page page;
-    struct settling settling = { { *write, &page }, landed };
-    enum outcome outcome = errand_read_item(errand, &page);
-    const struct page_field *field =
-        outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
-
-    /* With the page or its field gone, nothing of ours is on the site. */
-    if (outcome == OUTCOME_MISSING || (outcome == OUTCOME_DONE && !field)) {
-        (void)error_take(cx);
-        return writing_not_found(errand, write);
-    }
-    if (outcome != OUTCOME_DONE)
-        return outcome;
-    settling.format = field->format;
-    settling.current = field->value;
-    if (!store_text(cx, workspace_id, write->before, &settling.before) ||
-        !store_text(cx, workspace_id, write->sent, &settling.sent))
-        return OUTCOME_RETRY;
-    return settle(errand, &settling);
 }
