@@ -247,6 +247,7 @@ CREATE TABLE slipway_writes (
   value_before BINARY(20),
   was_unset BOOLEAN NOT NULL,
   value_sent BINARY(20),
+  value_answered BINARY(20),
   value_stored BINARY(20),
   passage_start INT NOT NULL,
   passage_end INT NOT NULL,

@@ -8,10 +8,6 @@
 #include "store/texts.h"
 #include "store/writes.h"
 
-enum {
-    PASSAGE_CONTEXT = 20 /* bytes on either side that tell a passage from a chance repeat */
-};
-
 /* A write on its way to being settled. */
 struct settling {
     struct landing landing;
@@ -95,16 +91,10 @@ static size_t find_ours(struct ctx *cx, const struct settling *settling, struct 
     return at;
 }
 
-/* A later pass knows our write only by what we sent, so one that the site reworded cannot wait. */
-static bool can_wait_for_history(struct errand *errand, const struct settling *settling)
+static bool can_try_again(const struct errand *errand, enum outcome outcome)
 {
-    struct error error = error_take(errand->cx);
-    bool can_wait = !shift_is_overdue(errand->shift, errand->cx->now) &&
-                    (!settling->stored ||
-                     reads_same(errand->cx, settling->stored, settling->sent, settling->format));
-
-    errand->cx->error = error;
-    return can_wait;
+    return (outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN) &&
+           !shift_is_overdue(errand->shift, errand->cx->now);
 }
 
 /* The field's saved states since we read it, ending with the newest that we know of. */
@@ -119,8 +109,7 @@ static enum outcome read_edits(struct errand *errand, const struct settling *set
     if (errand->destination->edits_since)
         outcome = errand->destination->edits_since(cx, &errand->site, settling->landing.page->ref,
                                                    write->revision, write->field, edits);
-    if ((outcome == OUTCOME_RETRY || outcome == OUTCOME_UNKNOWN) &&
-        can_wait_for_history(errand, settling))
+    if (can_try_again(errand, outcome))
         return OUTCOME_UNKNOWN;
     /* A site that keeps no history, or will not show it, leaves only the value itself. */
     (void)error_take(cx);
@@ -130,34 +119,22 @@ static enum outcome read_edits(struct errand *errand, const struct settling *set
         return OUTCOME_DONE;
     if (edits->count > 0)
         buffer_add(&all, edits->items, edits->count * sizeof *edits->items);
-    buffer_add(&all, &(struct page_edit){ settling->current, settling->stored != NULL },
-               sizeof *edits->items);
-    *edits = (struct page_edits){ (const struct page_edit *)all.data, edits->count + 1 };
+    if (settling->stored)
+        buffer_add(&all, &(struct page_edit){ settling->stored, true }, sizeof *edits->items);
+    if (!string_equal(settling->current, settling->stored))
+        buffer_add(&all, &(struct page_edit){ settling->current }, sizeof *edits->items);
+    *edits = (struct page_edits){ (const struct page_edit *)all.data,
+                                  all.length / sizeof *edits->items };
     return OUTCOME_DONE;
 }
 
-/* Whether the page has gained our passage, with that many bytes of what was around it. */
-static bool has_gained(const struct settling *settling, size_t context)
-{
-    struct span passage = settling->landing.write.passage;
-    size_t start = passage.start > context ? passage.start - context : 0;
-    const char *sought = settling->sent + start;
-    size_t length = strnlen(sought, passage.end + context - start);
-
-    return memmem(settling->current, strlen(settling->current), sought, length) &&
-           !memmem(settling->before, strlen(settling->before), sought, length);
-}
-
-/* Without a history, this is all that is left of a write that someone has edited since. If they
- * edited right beside it, its place in the page tells it from a chance repeat. */
+/* Without a history, this is all that is left of a write that someone has edited since. */
 static bool shows_our_passage(struct arena *arena, const struct settling *settling)
 {
-    struct span passage = settling->landing.write.passage;
+    const struct write *write = &settling->landing.write;
 
-    return settling->landing.write.purpose == WRITE_SHIP &&
-           (has_gained(settling, PASSAGE_CONTEXT) ||
-            (has_gained(settling, 0) &&
-             splice_follow(arena, settling->sent, settling->current, &passage)));
+    return write->purpose == WRITE_SHIP &&
+           has_gained(arena, settling->before, settling->current, settling->sent, write->passage);
 }
 
 static enum outcome land(struct errand *errand, struct settling *settling)
@@ -193,33 +170,34 @@ static enum outcome send_value(struct errand *errand, const struct page *page, c
     return errand->destination->write(errand->cx, &errand->site, page, &wanted, stored);
 }
 
-/* Putting a value back is a write like any other, and another edit can slip in before it. Gives
- * what the field then holds; NULL if that is not known. */
-static const char *restore(struct errand *errand, const struct settling *settling, const char *edit)
+/* Putting a value back is a write like any other, and another edit can slip in before it. `page`
+ * holds what our write stored, and `held` is set to what the field holds in the end. */
+static enum outcome restore(struct errand *errand, const struct settling *settling,
+                            struct page page, const char *edit, const char **held)
 {
     const struct destination *destination = errand->destination;
     const struct write *write = &settling->landing.write;
     struct ctx *cx = errand->cx;
-    struct page page = *settling->landing.page;
-    const char *held = settling->stored;
 
+    *held = settling->stored;
     while (edit) {
         const struct page_field *field;
         struct page_edits edits = { 0 };
         struct page restored;
+        enum outcome outcome =
+            send_value(errand, &page, write->field, edit, write->was_unset, &restored);
 
-        if (send_value(errand, &page, write->field, edit, write->was_unset, &restored) !=
-                OUTCOME_DONE ||
-            (destination->edits_since &&
-             destination->edits_since(cx, &errand->site, page.ref, page.revision, write->field,
-                                      &edits) != OUTCOME_DONE))
-            return NULL;
+        if (outcome == OUTCOME_DONE && destination->edits_since)
+            outcome = destination->edits_since(cx, &errand->site, page.ref, page.revision,
+                                               write->field, &edits);
+        if (outcome != OUTCOME_DONE)
+            return outcome;
         page = restored;
         field = page_field(&page, write->field);
-        edit = field ? find_overwritten(edits, held, field->value) : NULL;
-        held = field ? field->value : "";
+        edit = field ? find_overwritten(edits, *held, field->value) : NULL;
+        *held = field ? field->value : "";
     }
-    return held;
+    return OUTCOME_DONE;
 }
 
 /* Someone saved `edit` between our read and our write, and the site could not refuse us. */
@@ -230,7 +208,7 @@ static enum outcome put_edit_back(struct errand *errand, struct settling *settli
     const struct write *write = &settling->landing.write;
 
     if (string_equal(latest, settling->stored)) {
-        if (!restore(errand, settling, edit))
+        if (restore(errand, settling, *settling->landing.page, edit, &latest) != OUTCOME_DONE)
             return OUTCOME_UNKNOWN;
     } else if (!reads_same(cx, latest, edit, settling->format)) {
         settling->warning = "Someone edited the page in the moment before our write, and again "
@@ -270,28 +248,35 @@ static bool was_stripped(struct errand *errand, const struct settling *settling)
            settling->format != FORMAT_TEXT &&
            !splice_follow(cx->arena, settling->sent, settling->stored, &kept) &&
            shows_nothing(cx, settling->stored, kept, settling->format) &&
-           !shows_nothing(cx, settling->sent, write->passage, settling->format) &&
-           !writing_kept_an_edit(errand, settling->before, settling->sent, settling->stored);
+           !shows_nothing(cx, settling->sent, write->passage, settling->format);
 }
 
+/* As an undo does, it reads first, and writes only over what our write stored. */
 static enum outcome take_back(struct errand *errand, const struct settling *settling)
 {
     const struct write *write = &settling->landing.write;
-    const char *held = restore(errand, settling, settling->before);
-    bool is_back;
+    struct page page;
+    enum outcome outcome = errand_read_item(errand, &page);
+    const struct page_field *field =
+        outcome == OUTCOME_DONE ? page_field(&page, write->field) : NULL;
+    const char *held = field ? field->value : NULL;
+    const char *ending =
+        "The old passage may be missing too: look at the page, and restore it by hand.";
 
+    if (string_equal(held, settling->stored) &&
+        !writing_kept_an_edit(errand, settling->before, settling->sent, settling->stored))
+        outcome = restore(errand, settling, page, settling->before, &held);
+    if (can_try_again(errand, outcome))
+        return OUTCOME_UNKNOWN;
     (void)error_take(errand->cx);
-    is_back = held && reads_same(errand->cx, held, settling->before, settling->format);
+    if (held && reads_same(errand->cx, held, settling->before, settling->format))
+        ending = "The old passage was put back.";
     return writing_failed(
         errand, write,
-        errand_refuse(
-            errand,
-            "%s stripped the new passage from the %s of %s as it saved "
-            "it. A plugin or a filter there may not allow its markup. %s",
-            errand->destination->label, write->field, errand_place(errand),
-            is_back
-                ? "The old passage was put back."
-                : "The old passage may be missing too: look at the page, and restore it by hand."));
+        errand_refuse(errand,
+                      "%s stripped the new passage from the %s of %s as it saved it. A plugin or a "
+                      "filter there may not allow its markup. %s",
+                      errand->destination->label, write->field, errand_place(errand), ending));
 }
 
 static enum outcome settle(struct errand *errand, struct settling *settling)
@@ -322,10 +307,7 @@ static enum outcome settle(struct errand *errand, struct settling *settling)
         return refuse_as_dropped(errand, write);
     if (ours > edits.items && !string_equal(ours[-1].value, settling->before))
         return put_edit_back(errand, settling, ours[-1].value, edits.items[edits.count - 1].value);
-    if (string_equal(edits.items[edits.count - 1].value, settling->stored) &&
-        was_stripped(errand, settling))
-        return take_back(errand, settling);
-    return land(errand, settling);
+    return was_stripped(errand, settling) ? take_back(errand, settling) : land(errand, settling);
 }
 
 static bool was_dropped(struct ctx *cx, const struct settling *settling)
@@ -355,6 +337,17 @@ static bool is_found_stored(struct errand *errand, const struct settling *settli
     return is_stored;
 }
 
+static bool record_answer(struct errand *errand, void *argument)
+{
+    struct settling *settling = argument;
+    struct write *write = &settling->landing.write;
+    int64_t workspace_id = errand->session.workspace.id;
+
+    return store_text_keep(errand->cx, workspace_id, settling->stored, FOR_GOOD,
+                           &write->answered) &&
+           store_write_answer(errand->cx, workspace_id, write);
+}
+
 enum outcome settling_send(struct errand *errand, const struct write *write,
                            const struct page *page, const char *value, bool unsets,
                            landing_work *landed)
@@ -376,8 +369,13 @@ enum outcome settling_send(struct errand *errand, const struct write *write,
         return writing_failed(errand, write, outcome);
     field = page_field(&stored, write->field);
     settling.stored = settling.current = field ? field->value : settling.before;
-    return was_dropped(cx, &settling) ? refuse_as_dropped(errand, write)
-                                      : settle(errand, &settling);
+    if (was_dropped(cx, &settling))
+        return refuse_as_dropped(errand, write);
+    /* A later pass could not tell from what we sent that these words are our write. */
+    if (!reads_same(cx, settling.stored, value, settling.format) &&
+        errand_transact(errand, record_answer, &settling) != OUTCOME_DONE)
+        return OUTCOME_UNKNOWN;
+    return settle(errand, &settling);
 }
 
 enum outcome settling_resume(struct errand *errand, const struct write *write, landing_work *landed)
@@ -400,7 +398,9 @@ enum outcome settling_resume(struct errand *errand, const struct write *write, l
     settling.format = field->format;
     settling.current = field->value;
     if (!store_text(cx, workspace_id, write->before, &settling.before) ||
-        !store_text(cx, workspace_id, write->sent, &settling.sent))
+        !store_text(cx, workspace_id, write->sent, &settling.sent) ||
+        (digest_is_set(write->answered) &&
+         !store_text(cx, workspace_id, write->answered, &settling.stored)))
         return OUTCOME_RETRY;
     return settle(errand, &settling);
 }

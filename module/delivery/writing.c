@@ -42,6 +42,25 @@ bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format f
     return false;
 }
 
+bool passage_appears(const char *from, const char *to, const char *text, struct span passage,
+                     size_t context)
+{
+    size_t start = passage.start > context ? passage.start - context : 0;
+    const char *sought = text + start;
+    size_t length = strnlen(sought, passage.end + context - start);
+
+    return memmem(to, strlen(to), sought, length) && !memmem(from, strlen(from), sought, length);
+}
+
+/* If someone edited right beside it, its place in the page tells it from a chance repeat. */
+bool has_gained(struct arena *arena, const char *from, const char *to, const char *text,
+                struct span passage)
+{
+    return passage_appears(from, to, text, passage, PASSAGE_CONTEXT) ||
+           (passage_appears(from, to, text, passage, 0) &&
+            splice_follow(arena, text, to, &passage));
+}
+
 bool writing_kept_an_edit(const struct errand *errand, const char *before, const char *sent,
                           const char *stored)
 {

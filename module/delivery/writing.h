@@ -4,6 +4,10 @@
 
 #include "delivery/errand.h"
 
+enum {
+    PASSAGE_CONTEXT = 20 /* bytes on either side that tell a passage from a chance repeat */
+};
+
 /* Under the lock: records the intent to set `field` of `page` to `value`. */
 bool writing_intend(struct errand *errand, enum write_purpose purpose, const struct page *page,
                     const struct page_field *field, const char *value, struct span passage,
@@ -34,6 +38,13 @@ bool writing_record(struct errand *errand, enum write_purpose purpose,
 /* Whether `stored` may hold an edit made beside our write, which took `before` to `sent`. */
 bool writing_kept_an_edit(const struct errand *errand, const char *before, const char *sent,
                           const char *stored);
+
+/* Whether `to` has that passage of `text`, with `context` bytes around it, and `from` has not. */
+bool passage_appears(const char *from, const char *to, const char *text, struct span passage,
+                     size_t context);
+/* The same, with enough around it to be no chance repeat. */
+bool has_gained(struct arena *arena, const char *from, const char *to, const char *text,
+                struct span passage);
 
 /* Sites rewrite markup as they save it, so what a reader gets is what identifies a value. */
 bool reads_same(struct ctx *cx, const char *a, const char *b, enum text_format format);

@@ -25,6 +25,7 @@ struct write {
     struct digest before;
     bool was_unset; /* `before` is "", and stands for no value at all */
     struct digest sent;
+    struct digest answered; /* what the site said it stored, if that was in other words */
     struct digest stored;
     struct span passage; /* the draft, in what was sent */
     int64_t created_at;

@@ -4,7 +4,7 @@
 
 #define WRITE_COLUMNS \
     "id, change_number, version, purpose, item_key, field, revision, value_before, value_sent," \
-    " value_stored, passage_start, passage_end, created_at, was_unset"
+    " value_stored, passage_start, passage_end, created_at, was_unset, value_answered"
 
 bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write)
 {
@@ -14,14 +14,15 @@ bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write)
                   ARGS(arg_integer(workspace_id)), COLS(col_integer(&write->id))) &&
            db_run(cx,
                   "INSERT INTO slipway_writes (workspace_id, " WRITE_COLUMNS ")"
-                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                   ARGS(arg_integer(workspace_id), arg_integer(write->id),
                        arg_integer(write->change_number), arg_integer(write->version),
                        arg_integer(write->purpose), arg_digest(write->item_key),
                        arg_text(write->field), arg_text(write->revision), arg_digest(write->before),
                        arg_digest(write->sent), arg_digest(write->stored),
                        arg_integer(write->passage.start), arg_integer(write->passage.end),
-                       arg_integer(write->created_at), arg_integer(write->was_unset)));
+                       arg_integer(write->created_at), arg_integer(write->was_unset),
+                       arg_digest(write->answered)));
 }
 
 bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write *write)
@@ -32,6 +33,13 @@ bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write
                   ARGS(arg_digest(write->item_key), arg_text(write->revision),
                        arg_digest(write->stored), arg_integer(workspace_id),
                        arg_integer(write->id)));
+}
+
+bool store_write_answer(struct ctx *cx, int64_t workspace_id, const struct write *write)
+{
+    return db_run(
+        cx, "UPDATE slipway_writes SET value_answered = ? WHERE workspace_id = ? AND id = ?",
+        ARGS(arg_digest(write->answered), arg_integer(workspace_id), arg_integer(write->id)));
 }
 
 bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *write)
@@ -52,7 +60,8 @@ static bool read_writes(struct ctx *cx, const char *sql, const struct db_arg *ar
                       col_digest(&row.item_key), col_text(&row.field), col_text(&row.revision),
                       col_digest(&row.before), col_digest(&row.sent), col_digest(&row.stored),
                       col_integer(&row.passage.start), col_integer(&row.passage.end),
-                      col_integer(&row.created_at), col_integer(&row.was_unset))))
+                      col_integer(&row.created_at), col_integer(&row.was_unset),
+                      col_digest(&row.answered))))
         return false;
     *writes = (struct writes){ list.items, list.count };
     return true;
@@ -82,14 +91,16 @@ bool store_open_intent(struct ctx *cx, int64_t workspace_id, int64_t change_numb
 }
 
 bool store_writes_after(struct ctx *cx, int64_t workspace_id, const struct write *write,
-                        struct writes *writes)
+                        int64_t or_since, struct writes *writes)
 {
     return read_writes(cx,
                        "SELECT " WRITE_COLUMNS " FROM slipway_writes FORCE INDEX (by_item)"
-                       " WHERE workspace_id = ? AND item_key = ? AND id > ? AND field = ?"
+                       " WHERE workspace_id = ? AND item_key = ? AND field = ?"
+                       " AND (id > ? OR (id < ? AND created_at >= ?))"
                        " AND value_stored IS NOT NULL ORDER BY id",
                        ARGS(arg_integer(workspace_id), arg_digest(write->item_key),
-                            arg_integer(write->id), arg_text(write->field)),
+                            arg_text(write->field), arg_integer(write->id), arg_integer(write->id),
+                            arg_integer(or_since)),
                        writes);
 }
 

@@ -8,6 +8,8 @@
 bool store_write_add(struct ctx *cx, int64_t workspace_id, struct write *write);
 /* Stores its item_key and `stored`. */
 bool store_write_settle(struct ctx *cx, int64_t workspace_id, const struct write *write);
+/* Stores its `answered`. It stays an intent. */
+bool store_write_answer(struct ctx *cx, int64_t workspace_id, const struct write *write);
 bool store_write_drop(struct ctx *cx, int64_t workspace_id, const struct write *write);
 
 bool store_writes_of_change(struct ctx *cx, int64_t workspace_id, int64_t change_number,
@@ -15,9 +17,9 @@ bool store_writes_of_change(struct ctx *cx, int64_t workspace_id, int64_t change
 /* The change's write that is not settled yet, of which it has at most one; else NULL. */
 bool store_open_intent(struct ctx *cx, int64_t workspace_id, int64_t change_number,
                        const struct write **intent);
-/* Settled writes to the same field of the same item, after this one. */
+/* The other settled writes to its field of its item that were recorded after it, `or_since`. */
 bool store_writes_after(struct ctx *cx, int64_t workspace_id, const struct write *write,
-                        struct writes *writes);
+                        int64_t or_since, struct writes *writes);
 /* Whether the newest write to an item is another change's intent. */
 bool store_item_is_unsettled(struct ctx *cx, int64_t workspace_id, struct digest item_key,
                              int64_t except, bool *is_unsettled);

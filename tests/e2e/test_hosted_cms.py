@@ -4,7 +4,8 @@ import pytest
 
 from harness import MINUTE
 from harness.destinations import DOUBLES, Hosted
-from harness.shipping import standing
+from harness.shipping import PAST_ANY_LEASE, standing
+from harness.striking import kill_pass
 
 LIVE = ("live", None)
 OLD = "Come and see us."
@@ -174,3 +175,34 @@ def test_a_passage_that_the_site_strips_is_failed_and_the_old_one_put_back(desk,
     change = desk.ship(site.fix(page))
     assert (change["lifecycle"], page.stored()) == ("failed", site.markup(OLD, *rest))
     assert "put back" in change["sentence"]
+
+
+def is_second_write(site):
+    return lambda call: site.is_write(call) and site.writes() == 2
+
+
+@pytest.mark.parametrize("mishap", ["killed before", "killed after", "unavailable"])
+def test_a_stripped_passage_is_put_back_by_a_later_pass(desk, site, slipway, mishap):
+    page = site.page(text := site.markup(OLD, "We are at 12 Quay Street."))
+    site.double.strips = "Come on Monday."
+    change = desk.owner.approve(site.fix(page))
+    if mishap == "unavailable":
+        site.proxy.on(when=is_second_write(site), status=503, times=1)
+        desk.after(change)
+    else:
+        assert kill_pass(slipway, site.proxy, is_second_write(site), mishap == "killed after")
+
+    change = desk.after(change, PAST_ANY_LEASE)
+    assert (change["lifecycle"], page.stored()) == ("failed", text)
+    assert "put back" in change["sentence"]
+
+
+def test_putting_a_stripped_passage_back_spares_an_edit_made_since(desk, site):
+    page = site.page(site.markup(OLD, "We are at 12 Quay Street."))
+    site.double.strips = "Come on Monday."
+    theirs = site.markup("We have moved.")
+    site.on_write(after=lambda _: page.edit(theirs), times=1)
+
+    change = desk.ship(site.fix(page))
+    assert (change["lifecycle"], page.stored()) == ("failed", theirs)
+    assert "restore it by hand" in change["sentence"]

@@ -156,10 +156,22 @@ def test_a_write_that_the_site_reworded_is_live_and_can_be_undone(desk, page, pr
     )
     proxy.on("GET", "/revisions", status=500, times=1)
     change = desk.ship(desk.fix(page))
+    assert standing(change) == UNDER_WAY
+    change = desk.after(change, MINUTE)
     assert (standing(change), page.stored()) == (LIVE, "<p>Come on Sunday.</p>")
     assert "changed some of the words" in timeline(change)
     desk.undo(change)
     assert page.stored() == OLD
+
+
+def test_an_edit_under_a_reworded_write_is_restored_once_the_history_can_be_read(desk, page, proxy):
+    page.site.add_code(
+        "add_filter('content_save_pre', fn($html) => str_replace('Mon', 'Sun', $html));"
+    )
+    proxy.on("POST", before=lambda _: page.edit(content="<p>Mine.</p>"), times=1)
+    proxy.on("GET", "/revisions", status=500, times=1)
+    change = desk.after(desk.ship(desk.fix(page)), MINUTE)
+    assert (change["lifecycle"], page.stored()) == ("drafted", "<p>Mine.</p>")
 
 
 def revoke(proxy):
