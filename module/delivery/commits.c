@@ -112,9 +112,11 @@ static enum outcome look_for(struct desk *desk, const char *path, const char *te
     }
     if (outcome == OUTCOME_DONE)
         outcome = git_read(desk->cx, desk->site, path, tip, file);
-    if (outcome == OUTCOME_DONE && !file->unfit && string_equal(file->text, text))
-        *landed = (struct git_commit){ tip, file->blob };
-    return outcome;
+    if (outcome != OUTCOME_DONE || file->unfit || !string_equal(file->text, text))
+        return outcome;
+    /* The tip may be someone's commit on top of ours. */
+    *landed = (struct git_commit){ tip, file->blob };
+    return git_parent(desk->cx, desk->site, tip, &landed->parent);
 }
 
 enum outcome commit_settle(struct desk *desk)
@@ -155,7 +157,7 @@ static enum outcome explain_refusal(struct desk *desk, const struct commit_plan 
         return OUTCOME_RETRY;
     }
     desk->cx->error = refusal;
-    return OUTCOME_REFUSED;
+    return desk_blame_branch(desk, OUTCOME_REFUSED);
 }
 
 static enum outcome make_commit(struct desk *desk, const struct commit_plan *plan,

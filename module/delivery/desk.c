@@ -73,6 +73,25 @@ bool desk_summon(struct desk *desk, int64_t pull_id, bool is_news)
     return is_news ? store_job_add(desk->cx, &job) : store_job_ensure(desk->cx, &job);
 }
 
+enum outcome desk_blame_branch(struct desk *desk, enum outcome outcome)
+{
+    struct error error;
+    const char *tip;
+    bool is_gone;
+
+    if ((outcome != OUTCOME_REFUSED && outcome != OUTCOME_MISSING) || !desk->pull.our_sha)
+        return outcome;
+    error = error_take(desk->cx);
+    is_gone = git_tip(desk->cx, desk->site, desk->pull.branch, &tip) == OUTCOME_MISSING;
+    (void)error_take(desk->cx);
+    if (is_gone)
+        return errand_refuse(desk->errand,
+                             "Its branch %s is gone from %s. Ask again for another one.",
+                             desk->pull.branch, desk->errand->destination->label);
+    desk->cx->error = error;
+    return outcome;
+}
+
 bool desk_open_change(struct desk *desk, const struct commit *commit)
 {
     return dossier_open_number(&desk->errand->dossier, desk->cx, &desk->errand->session,

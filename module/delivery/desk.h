@@ -34,6 +34,9 @@ enum outcome desk_transact(struct desk *desk, desk_work *work, void *argument);
 /* Has the queue look at a pull. With `is_news`, one that is resting after a failure too. */
 bool desk_summon(struct desk *desk, int64_t pull_id, bool is_news);
 
+/* For a call that ended in `outcome`: names the branch instead, if someone has deleted that. */
+enum outcome desk_blame_branch(struct desk *desk, enum outcome outcome);
+
 /* Makes the commit's change the errand's dossier. */
 bool desk_open_change(struct desk *desk, const struct commit *commit);
 /* "Pull request #12" */

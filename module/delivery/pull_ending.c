@@ -2,13 +2,16 @@
 #include "delivery/pull_work.h"
 
 #include "base/strings.h"
+#include "delivery/authorship.h"
 #include "delivery/commits.h"
 #include "delivery/undo.h"
 #include "delivery/writing.h"
 #include "operations/refusals.h"
 #include "operations/transition.h"
+#include "store/pulls.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* What the merge did to the base branch on one commit's account. */
 struct effect {
@@ -19,6 +22,29 @@ struct effect {
     struct span passage;
     const char *without; /* the merged file, less this commit and the later ones */
 };
+
+/* So that its ends can be searched for. */
+static const char *marked(struct arena *arena, const char *text)
+{
+    return arena_format(arena, "\x01%s\x01", text);
+}
+
+/* Whether the old passage stands in place of ours, whatever else was edited. If ours contains it,
+ * only what is around it can tell. */
+static bool has_old_passage(struct arena *arena, const struct effect *effect, const char *merged)
+{
+    const char *before = marked(arena, effect->before);
+    const char *after = marked(arena, effect->after);
+    const char *result = marked(arena, merged);
+    struct span ours = { effect->passage.start + 1, effect->passage.end + 1 };
+    struct span replaced = { ours.start, strlen(before) - (strlen(after) - ours.end) };
+    bool is_back = false;
+
+    for (size_t context = 0; context <= PASSAGE_CONTEXT && !is_back; context++)
+        is_back = passage_appears(after, result, before, replaced, context);
+    return string_equal(before, result) ||
+           (is_back && !has_gained(arena, before, result, after, ours));
+}
 
 /* A merge may bring in other edits too, and no way of merging leaves a commit that is surely "the
  * one before". So our effect is worked out backwards from the merged file. */
@@ -36,7 +62,7 @@ static bool work_out(struct desk *desk, const struct commit *commit, const char 
         effect->is_merged = !merged == !effect->after;
         return true;
     }
-    effect->is_merged = !string_equal(merged, effect->before);
+    effect->is_merged = !has_old_passage(desk->cx->arena, effect, merged);
     if (effect->is_merged)
         reversed = undo_reverse_passage(desk->cx->arena, &passage, effect->before, effect->after,
                                         effect->after, merged);
@@ -97,11 +123,23 @@ static bool go_live(struct desk *desk)
                                                      desk_name(desk), desk->pull.base) });
 }
 
+static bool record_write(struct desk *desk, const struct effect *effect)
+{
+    enum write_purpose purpose = desk->pull.reverts ? WRITE_UNDO : WRITE_SHIP;
+    const struct write *write;
+
+    return writing_record(desk->errand, purpose, &(struct page_field){ "content", effect->before },
+                          effect->after, effect->passage) &&
+           errand_last_write(desk->errand, purpose, &write) &&
+           baselines_catch_up(desk->errand, write);
+}
+
 static bool record_effect(struct desk *desk, const struct commit *commit,
                           const struct effect *effect)
 {
     struct arena *arena = desk->cx->arena;
     bool is_revert = desk->pull.reverts != 0;
+    struct commit standing = *commit;
     char *left_out = arena_format(arena, "%s was merged without it.", desk_name(desk));
 
     if (!effect->is_merged && (is_revert || commit->change.undo != UNDO_UNDOING))
@@ -110,9 +148,10 @@ static bool record_effect(struct desk *desk, const struct commit *commit,
         return false;
     if (!effect->is_merged)
         return undo_finish(desk->errand, left_out);
-    if (effect->after && !writing_record(desk->errand, is_revert ? WRITE_UNDO : WRITE_SHIP,
-                                         &(struct page_field){ "content", effect->before },
-                                         effect->after, effect->passage))
+    /* If it was taken out, that came too late, and a revert has to find it. */
+    standing.state = COMMIT_STANDING;
+    if (!store_commit_save(desk->cx, desk->workspace_id, desk->pull.id, &standing) ||
+        (effect->after && !record_write(desk, effect)))
         return false;
     if (!is_revert)
         return go_live(desk);
@@ -121,14 +160,30 @@ static bool record_effect(struct desk *desk, const struct commit *commit,
                                     commit->path, effect->after ? "back as it was" : "gone again"));
 }
 
+/* Its change had failed or been sent back, and may be another version by now. */
+static bool tell_of_stowaway(struct desk *desk, const struct commit *commit)
+{
+    return desk_open_change(desk, commit) &&
+           change_note(
+               &desk->errand->dossier,
+               arena_format(desk->cx->arena,
+                            "%s was merged before version %" PRId64
+                            " could be taken out of it. Look at %s on %s, and correct it by hand.",
+                            desk_name(desk), commit->version, commit->path, desk->pull.base));
+}
+
 static bool record_merge(struct desk *desk, void *argument)
 {
     const struct effect *effects = argument;
 
-    for (size_t i = 0; i < desk->commits.count; i++)
-        if (effects[i].is_read && pull_holds_change(&desk->pull, &desk->commits.items[i]) &&
-            !record_effect(desk, &desk->commits.items[i], &effects[i]))
+    for (size_t i = 0; i < desk->commits.count; i++) {
+        const struct commit *commit = &desk->commits.items[i];
+
+        if (effects[i].is_read && pull_holds_change(&desk->pull, commit)
+                ? !record_effect(desk, commit, &effects[i])
+                : commit->state == COMMIT_STANDING && !tell_of_stowaway(desk, commit))
             return false;
+    }
     desk->pull.state = PULL_ENDED;
     return true;
 }

@@ -346,6 +346,11 @@ static enum outcome ask_host(struct desk *desk, struct merging *merging, const c
     merging->trouble =
         arena_format(desk->cx->arena, "%s will not merge it yet: “%s”. Slipway keeps asking.",
                      desk->errand->destination->label, merge.reason);
+    if (remote.may_conflict && desk->pull.has_other_authors)
+        merging->trouble = arena_format(
+            desk->cx->arena,
+            "%s The commits that someone added may conflict with %s: settle that on its branch.",
+            merging->trouble, desk->pull.base);
     return desk_transact(desk, put_off, merging);
 }
 

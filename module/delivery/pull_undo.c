@@ -96,18 +96,45 @@ static bool plan_taking_out(struct desk *desk, struct reversal *reversal)
     return true;
 }
 
+/* A merge or a close often deletes the branch, which is then all that stands in the way. */
+static enum outcome conclude_if_ended(struct desk *desk, bool *has_ended)
+{
+    struct git_pull remote = { .state = GIT_PULL_OPEN };
+    struct error error = error_take(desk->cx);
+    enum outcome outcome = OUTCOME_DONE;
+
+    if (desk->pull.state == PULL_OPEN)
+        outcome = git_read_pull(desk->cx, desk->site, desk->pull.number, &remote);
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    *has_ended = remote.state != GIT_PULL_OPEN;
+    if (*has_ended)
+        return pull_conclude(desk, &remote);
+    desk->cx->error = error;
+    return OUTCOME_DONE;
+}
+
 enum outcome pull_take_out(struct desk *desk, const struct commit *leaver)
 {
     struct reversal reversal = { leaver, { .path = leaver->path, .takes_out = leaver->position } };
     enum outcome outcome =
         git_read(desk->cx, desk->site, leaver->path, desk->pull.branch, &reversal.plan.from);
+    bool has_ended = false;
 
     if (outcome != OUTCOME_DONE)
         return outcome;
     if (!plan_taking_out(desk, &reversal))
         return OUTCOME_RETRY;
+    if (!reversal.verdict.why) {
+        outcome = send_reversal(desk, &reversal);
+        if (outcome != OUTCOME_REFUSED)
+            return outcome;
+    }
+    outcome = conclude_if_ended(desk, &has_ended);
+    if (outcome != OUTCOME_DONE || has_ended)
+        return outcome;
     if (!reversal.verdict.why)
-        return send_reversal(desk, &reversal);
+        return OUTCOME_REFUSED;
     if (pull_carries(&desk->pull, leaver))
         return desk_transact(desk, leave_in, &reversal);
     return desk_transact(desk, abandon_all, arena_copy(desk->cx->arena, reversal.verdict.why));

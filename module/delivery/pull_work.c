@@ -140,7 +140,7 @@ static enum outcome open_pull(struct desk *desk)
     enum outcome outcome = git_propose(desk->cx, desk->site, &proposal, &opened);
 
     if (outcome != OUTCOME_DONE)
-        return outcome;
+        return desk_blame_branch(desk, outcome);
     outcome = desk_transact(desk, record_opening, &opened);
     desk->is_done = desk->pull.merge == MERGE_UNASKED && opened.state == GIT_PULL_OPEN;
     return outcome;
@@ -192,6 +192,33 @@ static bool record_reading(struct desk *desk, void *argument)
     /* A person who has said yes to that head has read those commits. */
     return (pull->merge == MERGE_BY_PERSON && string_equal(pull->merge_sha, pull->head_sha)) ||
            desk_tell(desk, OTHER_AUTHORS);
+}
+
+static bool record_reset(struct desk *desk, void *argument)
+{
+    const struct git_pull *remote = argument;
+
+    desk->pull.head_sha = remote->head_sha;
+    return record_reading(desk, argument);
+}
+
+/* A head that is an earlier commit of ours is the host lagging, unless the branch is there too. */
+static enum outcome take_reading(struct desk *desk, struct git_pull *remote)
+{
+    const struct pull *pull = &desk->pull;
+    enum outcome outcome;
+    const char *tip;
+
+    if (pull->is_cut_off || pull_head_is_new(pull, &desk->commits, remote->head_sha) ||
+        (!pull->has_other_authors && !string_equal(pull->head_sha, pull->our_sha)))
+        return desk_transact(desk, record_reading, remote);
+    if (!remote->head_sha || string_equal(remote->head_sha, pull->head_sha))
+        return OUTCOME_DONE;
+    outcome = git_tip(desk->cx, desk->site, pull->branch, &tip);
+    if (outcome != OUTCOME_DONE)
+        return outcome == OUTCOME_MISSING ? OUTCOME_RETRY : outcome;
+    return string_equal(tip, remote->head_sha) ? desk_transact(desk, record_reset, remote)
+                                               : OUTCOME_DONE;
 }
 
 static enum outcome close_pull(struct desk *desk)
@@ -251,9 +278,7 @@ static enum outcome attend(struct desk *desk)
         return outcome;
     if (remote.state != GIT_PULL_OPEN)
         return pull_conclude(desk, &remote);
-    if (pull->is_cut_off || pull_head_is_new(pull, &desk->commits, remote.head_sha) ||
-        (!pull->has_other_authors && !string_equal(pull->head_sha, pull->our_sha)))
-        outcome = desk_transact(desk, record_reading, &remote);
+    outcome = take_reading(desk, &remote);
     if (outcome != OUTCOME_DONE)
         return outcome;
     leaver = find_leaver(desk, &any_stays);

@@ -95,6 +95,7 @@ enum outcome git_write(struct ctx *, const struct site *, const struct git_edit 
 enum outcome git_tip(struct ctx *, const struct site *, const char *branch, const char **sha);
 /* The same, but then OUTCOME_REFUSED, saying which. */
 enum outcome git_base_tip(struct ctx *, const struct site *, const char *base, const char **sha);
+enum outcome git_parent(struct ctx *, const struct site *, const char *sha, const char **parent);
 /* A branch of that name that is there already counts as made. */
 enum outcome git_branch(struct ctx *, const struct site *, const char *branch, const char *sha);
 enum outcome git_delete_branch(struct ctx *, const struct site *, const char *branch);

@@ -79,6 +79,21 @@ enum outcome git_read(struct ctx *cx, const struct site *site, const char *path,
     return file->unfit ? OUTCOME_DONE : decode(cx, site, item, (size_t)size, file);
 }
 
+static const char *first_parent(const struct json *commit)
+{
+    return git_sha(json_member(json_item(json_member(commit, "parents"), 0), "sha"));
+}
+
+enum outcome git_parent(struct ctx *cx, const struct site *site, const char *sha,
+                        const char **parent)
+{
+    struct service_answer answer;
+    enum outcome outcome = git_get(cx, site, &answer, "/git/commits/%s", sha);
+
+    *parent = first_parent(answer.json);
+    return outcome;
+}
+
 enum outcome git_write(struct ctx *cx, const struct site *site, const struct git_edit *edit,
                        struct git_commit *commit)
 {
@@ -108,7 +123,7 @@ enum outcome git_write(struct ctx *cx, const struct site *site, const struct git
         return git_blame_protection(cx, &answer, outcome);
     made = json_member(answer.json, "commit");
     commit->sha = git_sha(json_member(made, "sha"));
-    commit->parent = git_sha(json_member(json_item(json_member(made, "parents"), 0), "sha"));
+    commit->parent = first_parent(made);
     commit->blob = git_sha(json_member(json_member(answer.json, "content"), "sha"));
     return commit->sha && (commit->blob || !edit->text)
                ? OUTCOME_DONE

@@ -110,6 +110,15 @@ def get_tree(repository, _request, sha):
     return 200, {"sha": sha, "tree": tree, "truncated": False}
 
 
+def brief_commit(commit):
+    return {"sha": commit.sha, "parents": [{"sha": sha} for sha in commit.parents]}
+
+
+@route("GET", "/git/commits/(.+)")
+def get_commit(repository, _request, sha):
+    return 200, brief_commit(found(repository.commits.get(sha)))
+
+
 def commit_file(repository, request, path, data):
     branch = request.body.get("branch", "main")
     old = found(repository.at(branch)).files.get(path)
@@ -123,8 +132,7 @@ def commit_file(repository, request, path, data):
         raise Refusal(409, f"{path} does not match {request.body['sha']}")
     commit = repository.write(branch, path, data, request.body["message"])
     content = None if data is None else entry(path, data)
-    made = {"sha": commit.sha, "parents": [{"sha": sha} for sha in commit.parents]}
-    return 201 if old is None else 200, {"content": content, "commit": made}
+    return 201 if old is None else 200, {"content": content, "commit": brief_commit(commit)}
 
 
 @route("PUT", "/contents/(.+)")

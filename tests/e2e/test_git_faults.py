@@ -5,6 +5,7 @@ import pytest
 from harness import DAY, MINUTE
 from harness.git import CONTACT, CONTACT_TEXT, FILES, PRICING, gitea_only_in_full, merge
 from harness.shipping import PAST_ANY_LEASE, standing
+from harness.striking import kill_pass
 
 MERGING = ("shipping", "merge")
 
@@ -256,3 +257,16 @@ def test_a_stop_that_lost_to_the_commit_prevents_auto_merge(new_repository, desk
     change = desk.ship(change)
     assert standing(change) == MERGING
     assert "someone tried to stop it" in change["sentence"]
+
+
+@gitea_only_in_full
+def test_a_commit_on_top_of_an_unrecorded_one_is_not_taken_for_ours(repository, desk, slipway):
+    change = desk.owner.approve(repository.fix())
+    assert kill_pass(slipway, repository.proxy, lambda call: call.method == "PUT")
+    (branch,) = repository.our_branches()
+    repository.write("content/extra.md", "Theirs.\n", branch)
+    repository.proxy.on("POST", "/pulls$", status=403, body={"message": "Forbidden"})
+
+    assert desk.after(change, PAST_ANY_LEASE)["lifecycle"] == "failed"
+    desk.after(change, MINUTE)
+    assert repository.our_branches() == [branch]

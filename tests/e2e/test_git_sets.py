@@ -32,6 +32,11 @@ def file_three(repository):
     ]
 
 
+def delete_branch(repository, branch):
+    route = "/branches" if repository.type == "gitea" else "/git/refs/heads"
+    repository.api.delete(f"{route}/{branch}")
+
+
 def lifecycles(desk, changes):
     return [desk.owner.read(change)["lifecycle"] for change in changes]
 
@@ -282,3 +287,71 @@ def test_a_commit_that_slips_in_under_ours_is_not_merged_unread(new_repository, 
     assert standing(weekly) == MERGING
     assert "Someone else added commits" in weekly["sentence"]
     merge(desk.workspace.key("approve:*:*"), weekly).error(403, "person_required")
+
+
+@gitea_only_in_full
+@pytest.mark.parametrize("deletes_branch", [False, True])
+def test_a_member_merged_as_it_is_taken_out_is_reverted(repository, desk, monday, deletes_branch):
+    *_, member = file_three(repository)
+    desk.ship(monday())
+    branch = repository.branch()
+
+    def merge_first(_call):
+        repository.merge(1)
+        if deletes_branch:
+            delete_branch(repository, branch)
+
+    repository.proxy.on("PUT", "/contents/", before=merge_first, times=1)
+    desk.undo(member)
+    assert desk.after(member, MINUTE)["undo"]["state"] == "undo_partial"
+    repository.merge(2)
+    assert desk.after(member)["lifecycle"] == "reverted"
+    assert (repository.read(), repository.read(PRICING)) == (BOTH, PRICING_TEXT)
+
+
+@gitea_only_in_full
+def test_a_member_that_a_person_took_out_is_not_live(repository, desk, monday):
+    members = file_three(repository)
+    weekly = desk.ship(monday())
+    repository.replace("Come on Monday.", "Come and see us.", branch=repository.branch())
+    repository.replace("before noon", "before one", branch=repository.branch())
+    repository.replace("Write to us.", "Send a card.")
+    repository.merge()
+
+    desk.after(weekly)
+    assert lifecycles(desk, members) == ["failed", "live", "live"]
+    assert "merged without it" in desk.owner.read(members[0])["sentence"]
+
+
+def test_a_branch_that_was_reset_to_an_earlier_commit_can_be_merged(new_repository, desk, monday):
+    repository = new_repository("github")
+    members = file_three(repository)
+    weekly = desk.ship(monday())
+    inside = repository.inside
+    pull = inside.pulls[1]
+
+    pull.head = inside.commits[pull.head].parents[0]
+    assert "Someone else" not in desk.after(weekly)["sentence"]  # the host only lags
+    inside.branches[pull.branch] = pull.head
+    desk.after(weekly)
+    merge(desk.workspace.key("approve:*:*"), weekly).error(403, "person_required")
+    merge(desk.owner, weekly).expect(200)
+    desk.after(weekly)
+    assert lifecycles(desk, members) == ["live", "live", "failed"]
+
+
+@gitea_only_in_full
+def test_a_branch_that_is_deleted_halfway_is_named(repository, desk, monday):
+    members = file_three(repository)
+    weekly = monday()
+    repository.proxy.on("PUT", "/contents/", after=lambda _: desk.hold(), times=1)
+    desk.ship(weekly)
+    delete_branch(repository, branch := repository.our_branches()[0])
+    desk.hold(False)
+
+    desk.after(weekly, MINUTE)
+    desk.after(weekly, MINUTE)
+    for member in map(desk.owner.read, members):
+        assert member["lifecycle"] == "failed"
+        assert f"{branch} is gone" in member["sentence"]
+    assert standing(desk.retry(desk.owner.read(members[0]))) == MERGING

@@ -346,3 +346,66 @@ def test_it_merges_in_a_way_that_the_repository_allows(new_repository, desk, for
     assert standing(desk.ship(repository.fix())) == LIVE
     merges = [call.json for call in repository.proxy.calls if call.path.endswith("/merge")]
     assert [call["merge_method"] for call in merges] == [used, used]
+
+
+@gitea_only_in_full
+def test_merges_that_are_noticed_out_of_order_are_still_our_own(repository, desk):
+    later = desk.ship(repository.fix())
+    earlier = desk.ship(repository.fix("Ring the shop.", "Ring before noon."))
+    waiting = desk.after(repository.fix("Write to us.", "Send a card."))
+    repository.merge(2)
+    repository.merge(1)
+    repository.proxy.on("GET", "/pulls/2$", status=500, times=1)
+    assert standing(desk.after(later)) == LIVE
+    assert standing(desk.after(earlier, 2 * MINUTE)) == LIVE
+
+    for number, change in [(3, earlier), (4, later)]:
+        assert desk.undo(change)["undo"]["state"] == "undo_partial"
+        repository.merge(number)
+        assert desk.after(change)["lifecycle"] == "reverted"
+    assert repository.read() == CONTACT_TEXT
+    assert standing(desk.ship(waiting)) == MERGING
+
+
+def test_a_change_that_was_sent_back_is_told_of_a_merge_on_the_host(new_repository, desk):
+    repository = new_repository("github")
+    change = desk.ship(repository.fix())
+    merge(desk.owner, change).expect(200)
+    rule = {"op": "add", "text": "No.", "avoid": ["Monday"]}
+    desk.owner.patch("/v1/brand-book", {"voice": [rule]})
+    repository.proxy.on("PATCH", "/pulls/1$", before=lambda _: repository.merge(1))
+    assert "merged before version 1 could be taken out" in timeline(desk.after(change))
+
+
+def test_a_conflict_in_anothers_commit_is_left_for_them_to_settle(new_repository, desk):
+    repository = new_repository("github")
+    change = desk.ship(repository.fix())
+    repository.replace("a quote", "a price", PRICING, repository.branch())
+    repository.replace("a quote", "a list", PRICING)
+    merge(desk.owner, change).expect(200)
+
+    change = desk.after(change)
+    assert standing(change) == MERGING
+    assert "may conflict with main" in change["sentence"]
+
+
+@pytest.mark.parametrize(
+    ("before", "draft"),
+    [
+        ("Come and see us.", "Come and see us. Today."),
+        ("Come and see us.", "see us."),
+        ("Come and see us.\n\n", ""),
+        ("Ring the shop.\n", "Ring the shop.\nOr the mill.\n"),
+        ("# Contact", "Welcome.\n\n# Contact"),
+    ],
+    ids=["longer", "shorter", "removed", "at the end", "at the start"],
+)
+@pytest.mark.parametrize("is_taken_out", [False, True])
+def test_it_is_live_only_if_the_merge_kept_it(new_repository, desk, before, draft, is_taken_out):
+    repository = new_repository("github")
+    change = desk.ship(repository.fix(before, draft))
+    if is_taken_out:
+        repository.write(CONTACT, CONTACT_TEXT, repository.branch())
+    repository.replace("Write to us.", "Send a card.", branch=repository.branch())
+    repository.merge()
+    assert desk.after(change)["lifecycle"] == ("failed" if is_taken_out else "live")
