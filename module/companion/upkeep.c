@@ -9,8 +9,10 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ERASE_LINE "\r\033[K"
@@ -74,6 +76,24 @@ static bool export_to_file(struct ctx *cx, const char *path, int64_t workspace_i
     return done;
 }
 
+/* A pipe or a device is written to. Renaming would put a plain file in its place. */
+static bool export_to_path(struct ctx *cx, const char *path, int64_t workspace_id,
+                           struct backup *backup)
+{
+    char resolved[PATH_MAX];
+    struct stat status;
+    bool done;
+
+    if (stat(path, &status) != 0 || S_ISREG(status.st_mode))
+        return export_to_file(cx, realpath(path, resolved) ? resolved : path, workspace_id, backup);
+    backup->file = fopen(path, "we");
+    if (!backup->file)
+        return refuse_file(cx, path);
+    done = backup_export(cx, backup, workspace_id);
+    (void)fclose(backup->file);
+    return done;
+}
+
 bool command_export(struct ctx *cx, struct json *input)
 {
     const char *slug = json_string(json_member(input, "workspace"));
@@ -86,7 +106,7 @@ bool command_export(struct ctx *cx, struct json *input)
         return fail(cx, E_INVALID, "Name a file to export to, or redirect standard output.");
     if (slug && !store_workspace_find(cx, slug, &workspace_id))
         return false;
-    done = path ? export_to_file(cx, path, workspace_id, &backup)
+    done = path ? export_to_path(cx, path, workspace_id, &backup)
                 : backup_export(cx, &backup, workspace_id);
     end_progress(&backup);
     if (done)

@@ -159,10 +159,16 @@ static bool is_known_person(struct ctx *cx, struct import *import, const struct 
 }
 
 /* One that is only a digest needs no key. */
-static bool is_sealed(const struct column *column, struct bytes value)
+static bool is_secret(const struct column *column, struct bytes value)
 {
-    return value.length > DIGEST_SIZE &&
-           (strstr(column->name, "secret") || strstr(column->name, "sealed"));
+    return value.length > DIGEST_SIZE && strstr(column->name, "secret");
+}
+
+/* Stored answers and waiting mail are under the key too, but soon expire and can be done without.
+ */
+static bool is_short_lived(const struct column *column)
+{
+    return strstr(column->name, "sealed") != NULL;
 }
 
 static bool refuse_key(struct ctx *cx)
@@ -211,8 +217,10 @@ static bool read_row(struct ctx *cx, struct import *import, const struct json *r
 
         if (!read_value(cx, import, row, i, &values[i]))
             return refuse_damaged(cx, import);
-        if (is_sealed(column, values[i]) && !import->has_right_key)
+        if (!import->has_right_key && is_secret(column, values[i]))
             return refuse_key(cx);
+        if (!import->has_right_key && is_short_lived(column))
+            return true;
         if (string_equal(column->name, "shown"))
             renumber_filer(cx, import, &values[i]);
     }

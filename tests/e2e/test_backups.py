@@ -1,6 +1,7 @@
 """export, import, restored and doctor."""
 
 import gzip
+import os
 import shutil
 from pathlib import Path
 
@@ -225,6 +226,38 @@ def test_a_bad_export_is_refused_by_name_and_changes_nothing(
     imported = rows(twin)
     assert "is here already" in twin.run("import", str(backup)).stderr
     assert rows(twin) == imported
+
+
+def test_stored_answers_and_waiting_mail_do_not_tie_an_export_to_its_key_file(
+    mailing_slipway, new_slipway, backup
+):
+    workspace = mailing_slipway.new_workspace()
+    workspace.agent.request("POST", "/v1/runs", {}, {"Idempotency-Key": "a"}).expect(201)
+    workspace.owner.post("/v1/people", {"email": "new@example.com", "role": "viewer"})
+    export(mailing_slipway, backup)
+    other = new_slipway()
+    done = other.run("import", str(backup))
+    assert done.returncode == 0, done.stderr
+    other.tick()
+    agent = Actor(other, workspace.agent.token)
+    agent.request("POST", "/v1/runs", {}, {"Idempotency-Key": "a"}).expect(201)
+
+
+def test_an_export_goes_into_a_pipe_and_does_not_replace_it(slipway, workspace, backup):
+    os.mkfifo(backup)
+    with open(os.open(backup, os.O_RDONLY | os.O_NONBLOCK)) as pipe:
+        export(slipway, backup)
+        assert backup.is_fifo()
+        assert workspace.slug in pipe.read()
+
+
+def test_an_export_follows_a_symbolic_link(slipway, workspace, backup):
+    backup.write_text("earlier")
+    link = backup.with_name("latest")
+    link.symlink_to(backup)
+    export(slipway, link)
+    assert link.is_symlink()
+    assert workspace.slug in backup.read_text()
 
 
 def test_a_failed_export_keeps_the_earlier_file(slipway, workspace, backup):
