@@ -5,6 +5,7 @@
 #include "destinations/judge.h"
 #include "operations/draft_check.h"
 #include "operations/transition.h"
+#include "policy/lifecycle.h"
 #include "store/brand_books.h"
 #include "store/jobs.h"
 
@@ -19,14 +20,9 @@ struct hearing {
     const char *text; /* for the timeline; NULL if the judge was not asked */
 };
 
-static bool awaits_verdict(const struct change *change)
-{
-    return change->check == CHECK_PENDING && change->state == STATE_NEEDS_YES;
-}
-
 bool judging_queue(const struct dossier *dossier)
 {
-    return !awaits_verdict(&dossier->change) ||
+    return !policy_awaits_verdict(&dossier->change) ||
            store_job_request(dossier->cx,
                              &(struct job){ .workspace_id = dossier->session->workspace.id,
                                             .kind = JOB_JUDGE,
@@ -64,7 +60,7 @@ static bool record(struct errand *errand, void *argument)
     const struct hearing *hearing = argument;
     struct dossier *dossier = &errand->dossier;
 
-    if (awaits_verdict(&dossier->change))
+    if (policy_awaits_verdict(&dossier->change))
         change_flag(&dossier->change, FLAG_WANTS_PASS, true);
     if (!hearing->text)
         return change_save(dossier);
@@ -84,7 +80,7 @@ bool judging_work(struct ctx *cx, struct shift *shift)
 
     if (!dossier_open_number(dossier, cx, &errand.session, shift->job->subject))
         return false;
-    if (!awaits_verdict(&dossier->change))
+    if (!policy_awaits_verdict(&dossier->change))
         return true;
     if (!store_book(cx, workspace_id, BOOK_RULES, &book))
         return false;

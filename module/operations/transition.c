@@ -139,7 +139,7 @@ static void enter(struct change *change, const struct step *step, int64_t now)
                     (step->sent_back || !(step->events & EMIT(EVENT_REGENERATE_REQUESTED))));
     if (!change_in(change, IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES)))
         change_flag(change, FLAG_WINDOW_OWED, false);
-    if (step->to == STATE_NEEDS_YES && change->check == CHECK_PENDING)
+    if (policy_awaits_verdict(change))
         change_flag(change, FLAG_WANTS_PASS, true);
     if (step->to != STATE_CHECKED) {
         change->told = TOLD_NOBODY;

@@ -65,7 +65,7 @@ static bool dispatch(struct dossier *dossier)
 static bool assess(struct dossier *dossier, const char **unreadable)
 {
     *unreadable = NULL;
-    if (!change_in(&dossier->change, REVISABLE) || dossier_assess(dossier, NULL))
+    if (!change_in(&dossier->change, REVISABLE | IN(STATE_MERGE)) || dossier_assess(dossier, NULL))
         return true;
     if (dossier->cx->error.code == E_TOO_LARGE)
         *unreadable = error_take(dossier->cx).message;
@@ -120,13 +120,14 @@ static bool look_at(struct ctx *cx, void *argument)
         !dossier_confirm(&dossier))
         return false;
     change_flag(change, FLAG_WANTS_PASS, false);
-    if (unreadable)
+    /* Only the gate sends back what is in a pull request, since its commit must come out. */
+    if (unreadable && change->state != STATE_MERGE)
         return change_send_back(&dossier, unreadable);
     if (!change_reconsider(&dossier, NULL))
         return false;
     if (policy_window_has_ended(change, cx->now) && !end_window(&dossier))
         return false;
-    if (!judging_queue(&dossier) || !dispatch(&dossier))
+    if (!dispatch(&dossier) || !judging_queue(&dossier))
         return false;
     /* Being queued asks for a pass, and this is it. */
     if (!change_has(change, FLAG_WANTS_PASS))

@@ -58,6 +58,13 @@ bool policy_is_urgent(const struct change *change)
     return change_in(change, IN(STATE_QUEUED) | IN(STATE_CLAIMED)) || change->undo == UNDO_UNDOING;
 }
 
+bool policy_awaits_verdict(const struct change *change)
+{
+    return change->check == CHECK_PENDING && change->kind != KIND_BUNDLE &&
+           change_in(change,
+                     IN(STATE_NEEDS_YES) | IN(STATE_PASTE) | IN(STATE_MERGE) | IN(STATE_FAILED));
+}
+
 /* A member's window ends with its set's. */
 static bool has_own_window(const struct change *change)
 {

@@ -19,6 +19,8 @@ unsigned policy_move_event(enum state from, enum state to);
 
 /* Whether a write or an undo is waiting, which goes before any backlog of new drafts. */
 bool policy_is_urgent(const struct change *change);
+/* Whether the judge has yet to hear a draft on which someone can still act. */
+bool policy_awaits_verdict(const struct change *change);
 /* Never true of a member, whose set ends its window for it. */
 bool policy_window_has_ended(const struct change *change, int64_t now);
 /* When a pass must next look at it; 0 for never. */

@@ -134,14 +134,18 @@ bool store_versions(struct ctx *cx, int64_t workspace_id, int64_t change_number,
     return true;
 }
 
+#define WAKE(index, condition) \
+    "UPDATE slipway_changes FORCE INDEX (" index ")" \
+    " SET flags = flags | ?, due_at = 1, saves = saves + 1 WHERE workspace_id = ? AND " condition
+
 bool store_changes_wake(struct ctx *cx, int64_t workspace_id)
 {
-    return db_run(cx,
-                  "UPDATE slipway_changes FORCE INDEX (by_waiting_for)"
-                  " SET flags = flags | ?, due_at = 1, saves = saves + 1"
-                  " WHERE workspace_id = ? AND waiting_for < ? AND version > 0",
+    return db_run(cx, WAKE("by_waiting_for", "waiting_for < ? AND version > 0"),
                   ARGS(arg_integer(FLAG_WANTS_PASS), arg_integer(workspace_id),
-                       arg_integer(WAITING_NOTHING)));
+                       arg_integer(WAITING_NOTHING))) &&
+           db_run(cx, WAKE("by_lifecycle", "lifecycle = ? AND kind <> ?"),
+                  ARGS(arg_integer(FLAG_WANTS_PASS), arg_integer(workspace_id),
+                       arg_integer(LIFECYCLE_FAILED), arg_integer(KIND_BUNDLE)));
 }
 
 bool store_change_keys(struct ctx *cx, const char *sql, const struct db_arg *args,

@@ -45,7 +45,7 @@ bool store_versions(struct ctx *cx, int64_t workspace_id, int64_t change_number,
 bool store_change_keys(struct ctx *cx, const char *sql, const struct db_arg *args,
                        struct change_keys *keys);
 
-/* Has the next pass look again at every change that waits for something. */
+/* Has the next pass look again at every change that waits for something, or failed. */
 bool store_changes_wake(struct ctx *cx, int64_t workspace_id);
 /* Up to `limit` changes, of any workspace, that a pass must look at. */
 bool store_changes_due(struct ctx *cx, int64_t limit, struct change_keys *due);

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from harness import DAY, HOUR, Installation, Proxy, eventually
+from harness.git import PRICING, GitHubRepository, merge
 
 ROUTE = "^/v1/chat/completions$"
 PASS = {"verdict": "pass", "violations": []}
@@ -342,3 +343,41 @@ def test_setting_up_a_judge_has_it_hear_what_was_waiting(slipway, workspace, jud
     tick()
     assert workspace.agent.read(change)["draft_check"]["unjudged_rules"] == 0
     assert workspace.key("approve:*:*").approve(change)["waiting_for"] == "paste"
+
+
+@pytest.fixture
+def judged_workspace(new_slipway, judge):
+    """On an installation that may also call sites."""
+    return new_slipway(JUDGE_URL=f"{judge.url}/v1/", JUDGE_MODEL="small").new_workspace()
+
+
+@pytest.mark.parametrize("rule_comes", ["before", "after"])
+def test_the_judge_hears_what_failed_or_waits_to_be_merged_or_pasted(
+    judged_workspace, judge, github, new_proxy, rule_comes
+):
+    workspace, tick = judged_workspace, judged_workspace.slipway.tick
+    owner, approver = workspace.owner, workspace.key("approve:*:*")
+    repository = GitHubRepository(github, new_proxy(github.url), None)
+    repository.connect(workspace)
+    failed, held = repository.article(), repository.fix("Write to us.", "Go away.")
+    waiting, pasted = repository.fix("Ask", "Call", PRICING), workspace.agent.file()
+    repository.proxy.on("PUT", "rye", status=422)
+    answer(judge, completion(VIOLATION), when=about("Go away."))
+    answer(judge, completion(PASS))
+    if rule_comes == "before":
+        add_rule(owner)
+    for change in (failed, held, waiting, pasted):
+        owner.approve(change)
+    tick()
+    if rule_comes == "after":
+        add_rule(owner)
+    tick()
+    assert [standing(owner.read(each)) for each in (failed, held, waiting, pasted)] == [
+        (None, "pass"),
+        ("merge", "held"),
+        ("merge", "pass"),
+        ("paste", "pass"),
+    ]
+    merge(approver, held).error(403, "person_required")
+    merge(approver, waiting).expect(200)
+    approver.act(failed, "retry", version=1)
