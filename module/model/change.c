@@ -119,6 +119,11 @@ struct digest change_open_on(const struct change *change)
                                                                     : (struct digest){ 0 };
 }
 
+enum yes change_given_yes(const struct change *change)
+{
+    return (enum yes)(change->yes & ~(unsigned)YES_LAPSED);
+}
+
 bool change_has(const struct change *change, enum change_flag flag)
 {
     return (change->flags & (unsigned)flag) != 0;

@@ -337,6 +337,8 @@ bool change_in(const struct change *change, unsigned states);
 bool change_is_open(const struct change *change);
 /* Its target's key while it is open, and so can overlap others; else unset. */
 struct digest change_open_on(const struct change *change);
+/* The yes that it was given, even if a restore has since made that lapse. */
+enum yes change_given_yes(const struct change *change);
 bool change_has(const struct change *change, enum change_flag flag);
 void change_flag(struct change *change, enum change_flag flag, bool on);
 
