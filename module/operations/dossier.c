@@ -72,6 +72,7 @@ void dossier_next_version(struct dossier *dossier)
     change->version = version->number;
     change->title = version->title;
     change_flag(change, FLAG_YES_ONLY, false);
+    change_flag(change, FLAG_WINDOW_OWED, false);
     change_flag(change, FLAG_EDITED_IN_SET, change->bundle_id != NULL);
     change_flag(change, FLAG_HAS_HEADINGS,
                 may_have_headings(version->draft) || may_have_headings(version->before));

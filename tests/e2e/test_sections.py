@@ -154,3 +154,17 @@ def test_bad_section_actions_change_nothing(agent, owner, change):
 
     article = agent.file(kind="article", before=None, draft="# Tea\n")
     owner.try_act(article, "reject_section", version=1, section=0).error(409, "invalid_state")
+
+
+def test_a_rejection_that_unblocks_a_draft_waits_for_a_yes_whatever_rules_come_and_go(
+    workspace, owner, agent, tick
+):
+    workspace.set_level("L3")
+    owner.post("/v1/learned-rules", {"note": "Never say 'synergy'."})
+    change = agent.file(before="# A\nOld.\n# B\nOld.\n", draft="# A\nFresh.\n# B\nSynergy.\n")
+    workspace.key("approve:*:*").act(change, "reject_section", version=1, section=1)
+    rule = owner.post("/v1/learned-rules", {"note": "Never say 'fresh'."})
+    tick()
+    owner.delete(f"/v1/learned-rules/{rule['id']}")
+    tick()
+    assert agent.read(change)["waiting_for"] == "yes"
