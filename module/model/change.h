@@ -112,6 +112,7 @@ enum change_flag {
 
     FLAG_MISADDRESSED = 1 << 28, /* its ref or path is another page than its URL: needs a person */
     FLAG_UNDO_ON_ARRIVAL = 1 << 29, /* its set was undone while a pass was writing it */
+    FLAG_KEY_REFUSED = 1 << 30,     /* an assistant declined or stopped it, and no person has */
 };
 
 /* What lets it ship. */

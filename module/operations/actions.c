@@ -10,6 +10,7 @@
 #include "operations/sections.h"
 #include "operations/set_decisions.h"
 #include "operations/transition.h"
+#include "policy/lifecycle.h"
 #include "views/sentences.h"
 
 #include <inttypes.h>
@@ -171,7 +172,7 @@ static bool remember_lost_stop(struct decision *decision)
 {
     struct dossier *dossier = &decision->dossier;
 
-    if (dossier->cx->error.code != E_VETO_LOST_RACE || dossier->change.state != STATE_CLAIMED)
+    if (dossier->cx->error.code != E_VETO_LOST_RACE || !change_in(&dossier->change, TAKEN))
         return false;
     decision->call->refusal = error_take(dossier->cx);
     return decide_lost_stop(decision);

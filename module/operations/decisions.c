@@ -68,11 +68,11 @@ static bool refuse(struct decision *decision, enum refusal_reason reason, const 
 {
     struct dossier *dossier = &decision->dossier;
     struct ctx *cx = dossier->cx;
-    bool stops = decision->in->action == ACTION_STOP ||
-                 state_lifecycle(dossier->change.state) == LIFECYCLE_SHIPPING;
+    bool stops = policy_refusal_stops((enum action)decision->in->action, &dossier->change);
     const char *verb = stops ? "Stopped" : "Declined";
     const char *words = refusal_sentence_end(cx, reason, note);
 
+    change_flag(&dossier->change, FLAG_KEY_REFUSED, !actor_is_person(&dossier->session->actor));
     return change_move(dossier,
                        (struct step){ .to = stops ? STATE_STOPPED : STATE_DECLINED,
                                       .text = arena_format(cx->arena, "%s it. Reason: %s", verb,
@@ -176,6 +176,7 @@ bool decide_reopen(struct decision *decision)
 
     change_flag(change, FLAG_REOPENED, true);
     change_flag(change, FLAG_WITHDRAWN, false);
+    change_flag(change, FLAG_KEY_REFUSED, false);
     change_flag(change, FLAG_WANTS_PASS, change->version > 0);
     return refusal_lift(dossier) &&
            change_move(dossier,

@@ -132,7 +132,9 @@ static bool record(struct dossier *dossier, struct refusal refusal)
 
 bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note)
 {
-    return record(dossier, (struct refusal){
+    return store_refusals_lift(dossier->cx, dossier->session->workspace.id, &dossier->change,
+                               (struct digest){ 0 }) &&
+           record(dossier, (struct refusal){
                                .draft_key = draft_key(dossier), .reason = reason, .note = note });
 }
 

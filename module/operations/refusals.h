@@ -10,7 +10,7 @@ bool refusals_consult(struct dossier *dossier, const char *page, const char **re
 /* The same, failing with E_DECLINED_BEFORE. */
 bool refusals_permit(struct dossier *dossier);
 
-/* Remembers a decline or a stop of the dossier's draft. */
+/* Remembers a decline or a stop of the dossier's draft, in place of any earlier one. */
 bool refusal_record(struct dossier *dossier, enum refusal_reason reason, const char *note);
 /* Remembers an undo, which bars no draft but calls for a person next time. */
 bool refusal_record_undo(struct dossier *dossier);

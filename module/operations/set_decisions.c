@@ -97,7 +97,7 @@ static bool refuse_set(struct decision *decision, const struct changes *members)
     struct dossier *set = &decision->dossier;
     struct ctx *cx = set->cx;
     enum action action = (enum action)decision->in->action;
-    bool stops = action == ACTION_STOP || state_lifecycle(set->change.state) == LIFECYCLE_SHIPPING;
+    bool stops = policy_refusal_stops(action, &set->change);
     struct buffer claimed = { .arena = cx->arena };
 
     for (size_t i = 0; i < members->count; i++) {
@@ -105,12 +105,12 @@ static bool refuse_set(struct decision *decision, const struct changes *members)
         enum error_code denied = policy_may(set->session, action, member, cx->now).code;
         bool done = true;
 
-        if (change_in(member, REFUSED | IN(STATE_REVERTED)))
+        if (denied != E_NONE && change_in(member, REFUSED | IN(STATE_REVERTED)))
             continue;
         if (denied == E_NONE || member->state == STATE_NEEDS_YES)
             done = pass_on(decision, member, decision->in,
                            action == ACTION_STOP ? decide_stop : decide_decline);
-        else if (member->state == STATE_CLAIMED)
+        else if (change_in(member, TAKEN))
             done = pass_on(decision, member, decision->in, decide_lost_stop);
         if (!done)
             return false;
@@ -126,7 +126,9 @@ static bool refuse_set(struct decision *decision, const struct changes *members)
                                     "person to put live. The rest will not ship.",
                                     buffer_text(&claimed)),
         };
-    change_flag(&set->change, stops ? FLAG_SET_STOPPED : FLAG_SET_DECLINED, true);
+    change_flag(&set->change, FLAG_SET_STOPPED, stops);
+    change_flag(&set->change, FLAG_SET_DECLINED, !stops);
+    change_flag(&set->change, FLAG_KEY_REFUSED, !actor_is_person(&set->session->actor));
     return set_end_work(set, claimed.length > 0 ? decision->call->refusal.message
                              : stops            ? "Stopped it."
                                                 : "Declined it.");

@@ -7,9 +7,6 @@
 #define DENY(code, message) ((struct denial){ code, message })
 #define UNDECIDED (IN(STATE_PLANNED) | IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES))
 #define STOPPABLE (IN(STATE_WINDOW) | IN(STATE_QUEUED))
-#define PAST_STOPPING \
-    (IN(STATE_CLAIMED) | IN(STATE_PASTE) | IN(STATE_UNPUBLISHED) | IN(STATE_MERGE) | SHIPPED | \
-     IN(STATE_REVERTED))
 #define ANY_STATE (~0U)
 #define NO_SECTIONS "This change has no draft whose sections can be decided now."
 
@@ -118,7 +115,11 @@ static struct denial wrong_state(enum action action, const struct change *change
     if (refuses && change->state == STATE_PASTE)
         return DENY(E_VETO_LOST_RACE, "Too late to stop it: it was handed to a person to put "
                                       "live. A person can still decline it.");
-    if (refuses && change_in(change, PAST_STOPPING))
+    if (refuses && change_in(change, SHIPPED | IN(STATE_REVERTED)))
+        return DENY(E_VETO_LOST_RACE,
+                    "Too late to stop it: it has already shipped. Its `undo` says "
+                    "whether it can be taken back.");
+    if (refuses && change_in(change, TAKEN))
         return DENY(E_VETO_LOST_RACE, "Too late to stop it: a pass has already taken it to ship. "
                                       "Undo it once it has shipped.");
     if (action == ACTION_STOP)
@@ -236,6 +237,21 @@ static unsigned allowed_states(enum action action, const struct change *change)
     return rules[action].states;
 }
 
+static bool is_refused_already(enum action action, const struct change *change)
+{
+    return !change_has(change, FLAG_WITHDRAWN) &&
+           ((action == ACTION_DECLINE && change_in(change, REFUSED)) ||
+            (action == ACTION_STOP && change->state == STATE_STOPPED));
+}
+
+/* Or an agent could keep a person's refusal from counting by getting its own in first. */
+static bool follows_keys_refusal(const struct actor *actor, enum action action,
+                                 const struct change *change)
+{
+    return change_has(change, FLAG_KEY_REFUSED) && actor_is_person(actor) &&
+           is_refused_already(action, change);
+}
+
 static bool is_beyond_undo(const struct change *change, int64_t now)
 {
     return policy_undo_state(change, now) >= UNDO_EXPIRED;
@@ -276,7 +292,8 @@ struct denial policy_may(const struct session *session, enum action action,
         change_in(change, REVISABLE))
         return DENY(E_DRAFT_BLOCKED, "The draft uses a never-say phrase. Change the words or the "
                                      "rule; the findings show where.");
-    if (!change_in(change, allowed_states(action, change)))
+    if (!change_in(change, allowed_states(action, change)) &&
+        !follows_keys_refusal(&session->actor, action, change))
         return wrong_state(action, change);
     return has_occasion(session, action, change);
 }
@@ -287,23 +304,22 @@ bool policy_offers(const struct session *session, enum action action, const stru
     bool is_on_sections = action >= ACTION_ACCEPT_SECTION && action <= ACTION_REGENERATE_SECTIONS;
 
     return (!is_on_sections || change_has(change, FLAG_HAS_HEADINGS)) &&
+           !follows_keys_refusal(&session->actor, action, change) &&
            policy_may(session, action, change, now).code == E_NONE;
 }
 
 bool policy_is_repeat(const struct session *session, enum action action,
                       const struct change *change, int64_t now)
 {
-    bool withdrawn = change_has(change, FLAG_WITHDRAWN);
-
     if (has_right(&session->actor, action, change, now).code != E_NONE)
         return false;
     switch (action) {
     case ACTION_DECLINE:
-        return change_in(change, REFUSED) && !withdrawn;
     case ACTION_STOP:
-        return change->state == STATE_STOPPED && !withdrawn;
+        return is_refused_already(action, change) &&
+               !follows_keys_refusal(&session->actor, action, change);
     case ACTION_WITHDRAW:
-        return withdrawn && session->actor.id == change->filer_id;
+        return change_has(change, FLAG_WITHDRAWN) && session->actor.id == change->filer_id;
     case ACTION_UNDO:
         return change->undo != UNDO_AVAILABLE && change->undo != UNDO_FAILED;
     case ACTION_DISMISS:
@@ -311,6 +327,12 @@ bool policy_is_repeat(const struct session *session, enum action action,
     default:
         return false;
     }
+}
+
+bool policy_refusal_stops(enum action action, const struct change *change)
+{
+    return action == ACTION_STOP || change->state == STATE_STOPPED ||
+           state_lifecycle(change->state) == LIFECYCLE_SHIPPING;
 }
 
 struct denial policy_may_draft(const struct workspace *workspace, enum lane lane)

@@ -44,6 +44,9 @@ bool policy_offers(const struct session *session, enum action action, const stru
 bool policy_is_repeat(const struct session *session, enum action action,
                       const struct change *change, int64_t now);
 
+/* Whether this stop or decline ends it as stopped, not as declined. */
+bool policy_refusal_stops(enum action action, const struct change *change);
+
 /* Whether a draft may be filed in this lane at all. */
 struct denial policy_may_draft(const struct workspace *workspace, enum lane lane);
 

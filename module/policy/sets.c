@@ -190,8 +190,7 @@ enum state policy_derive_set(struct arena *arena, struct change *set, const stru
                          to_paste, to_paste == 1 ? "" : "s");
     /* Members that were sent back and stayed in the set were sent back together. */
     for (size_t i = 0; i < members->count && !set->reason; i++)
-        if (members->items[i].state == STATE_NEEDS_YES &&
-            change_has(&members->items[i], FLAG_SENT_BACK))
+        if (members->items[i].state == STATE_NEEDS_YES)
             set->reason = members->items[i].reason;
     /* A set is never claimed itself, so that it can always be stopped. */
     for (size_t i = 0; i < COUNT_OF(earliest_first); i++)

@@ -1,5 +1,7 @@
 """Approving, editing, declining and regenerating, and who may."""
 
+import pytest
+
 from harness import DAY, in_parallel
 
 CONTACT = {"url": "https://example.com/contact"}
@@ -286,3 +288,25 @@ def test_the_actions_listed_are_those_that_work(workspace, agent, owner):
                 change = actor.read(make())
                 answer = actor.try_act(change, action, **given)
                 assert answer.status in ((200,) if action in change["actions"] else (403, 409))
+
+
+@pytest.mark.parametrize("action", ["decline", "stop"])
+def test_a_persons_refusal_counts_though_a_key_stopped_it_first(workspace, desk, clock, action):
+    owner, agent = workspace.owner, workspace.agent
+    workspace.set_level("L3")
+    change = agent.file(target=CONTACT, draft="We never close.")
+    neighbour = agent.file(target=CONTACT, draft="We rarely close.")
+    stopped = agent.act(change, "stop", reason="not_now")
+    assert (
+        workspace.key("approve:*:*").act(change, "decline", reason="wrong")["timeline"]
+        == (stopped["timeline"])
+    )
+    refused = owner.act(change, action, reason="wrong", note="We do close")
+    assert refused["lifecycle"] == "stopped"
+    assert refused["timeline"][-1]["actor"]["name"] == owner.email
+    assert desk.events(change).count("change.stopped") == 1
+    assert owner.act(change, action, reason="other") == refused
+    assert owner.read(neighbour)["needs_person"]
+    clock.advance(31 * DAY)
+    again = agent.try_file(target=CONTACT, draft="We never close.").error(409, "declined_before")
+    assert "We do close" in again["message"]

@@ -142,3 +142,18 @@ def test_a_pause_ends_on_time_even_if_no_pass_has_run(slipway, owner, agent, clo
     assert slipway.sql("SELECT status FROM slipway_pauses") == [["0"]]
     tick()
     assert slipway.sql("SELECT status FROM slipway_pauses") == [["2"]]
+
+
+def test_an_agent_cannot_spare_its_playbook_by_stopping_first(workspace, clock, tick):
+    owner, agent = workspace.owner, workspace.agent
+    workspace.set_level("L3")
+    run = start(agent)
+    clock.set(clock.next("Mon", at="09:00"))
+    member, _ = agent.file(run_id=run), agent.file(run_id=run)
+    tick()
+    weekly, alone = {"id": agent.read(member)["bundle_id"]}, agent.file(run_id=run)
+    for change in (weekly, alone):
+        assert not is_paused(agent)
+        agent.act(change, "stop", reason="not_now")
+        assert owner.act(change, "decline", reason="wrong")["lifecycle"] == "stopped"
+    assert is_paused(agent)

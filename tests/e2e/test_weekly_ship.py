@@ -529,3 +529,24 @@ def test_a_member_that_fails_or_waits_to_be_published_has_its_own_row(
     assert ids(members(owner, weekly)) == [shipped["id"]]
     assert standing(owner, weekly) == ("live", None)
     assert set(ids(inbox(owner))) == {failed["id"], unpublished["id"]}
+
+
+def test_a_pack_that_is_declined_after_a_stop_came_too_late_ends_as_declined(owner, agent, monday):
+    agent.file(), agent.file()
+    weekly = owner.approve(monday())
+    agent.try_act(weekly, "stop", reason="wrong").error(409, "veto_lost_race")
+    assert owner.act(weekly, "decline", reason="wrong")["lifecycle"] == "declined"
+
+
+@pytest.mark.parametrize("cause", ["lowered", "restored"])
+def test_a_set_that_lost_its_window_says_why(slipway, workspace, owner, agent, clock, tick, cause):
+    workspace.set_level("L3")
+    clock.set(clock.next("Mon", at="09:00"))
+    agent.file(), agent.file()
+    tick()
+    if cause == "lowered":
+        workspace.set_level("L2")
+    else:
+        slipway.command("restored")
+    (row,) = inbox(owner)
+    assert cause in row["sentence"]

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import HOUR, in_parallel, parse_time
+from harness.git import merge
 
 
 @pytest.fixture
@@ -144,3 +145,23 @@ def test_only_what_is_safe_and_reversible_gets_a_window(workspace, agent, clock,
     tick()
     for change in map(agent.read, changes):
         assert (change["waiting_for"], change["ships_at"]) == ("yes", None)
+
+
+@pytest.mark.parametrize("in_a_set", [False, True])
+def test_a_stop_that_lost_to_a_pull_request_makes_the_next_draft_need_a_person(
+    workspace, desk, new_repository, clock, in_a_set
+):
+    workspace.set_level("L3")
+    repository = new_repository("github")
+    clock.set(clock.next("Mon", at="09:00"))
+    change = repository.fix()
+    if in_a_set:
+        repository.article()
+    stopped = {"id": desk.after(change)["bundle_id"] or change["id"]}
+    assert desk.after(change, 48 * HOUR)["waiting_for"] == "merge"
+    desk.owner.try_act(stopped, "stop", reason="wrong").error(409, "veto_lost_race")
+    repository.replace("Come and see us.", "We wait.")
+    merge(desk.owner, change).expect(200)
+    assert desk.after(change, HOUR)["lifecycle"] == "failed"
+    body = {"version": 1, "before": "We wait.", "draft": "We are waiting."}
+    assert desk.agent.put(f"/v1/changes/{change['id']}/draft", body)["needs_person"]
