@@ -2,6 +2,7 @@
 
 #include "base/config.h"
 #include "base/log.h"
+#include "base/strings.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -187,6 +188,8 @@ bool password_hash(struct ctx *cx, struct digest salt, const char *password, con
     unsigned char bytes[KEY_SIZE];
 
     _Static_assert(DIGEST_SIZE >= crypto_pwhash_SALTBYTES, "a digest must fill the salt");
+    /* Keyboards differ in whether they send an accent apart from its letter. */
+    password = utf8_compose(cx->arena, password);
     if (crypto_pwhash(bytes, sizeof bytes, password, strlen(password), salt.bytes, PASSWORD_PASSES,
                       PASSWORD_MEMORY, crypto_pwhash_ALG_ARGON2ID13) != 0)
         return fail(cx, E_UNAVAILABLE, "There is not enough memory for a password. Try again.");

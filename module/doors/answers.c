@@ -87,7 +87,7 @@ const struct shape shapes[] = {
     { "Verdict", "What a check found.", .choices = verdict_names },
     { "Receipt", "What shipped, who said yes, when and where, and what came of it.",
       "change_id kind:Kind target:Target|null version:int title before:text|null draft:text|null "
-      "approved_by:Actor approved_at:time|null live_at:time|null live_url:text|null "
+      "approved_by:Actor|null approved_at:time|null live_at:time|null live_url:text|null "
       "checks:Check[] reverted:bool reverted_at:time|null" },
     { "Event", "Something that happened to a change. `seq` has no gaps.",
       "seq:int type:EventType timestamp:time data:EventData" },

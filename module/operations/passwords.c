@@ -19,7 +19,7 @@ enum {
 
 bool password_choose(struct ctx *cx, struct digest salt, const char *password, const char **hash)
 {
-    if (!password || utf8_count(password) < SHORTEST_PASSWORD)
+    if (!password || utf8_count(utf8_compose(cx->arena, password)) < SHORTEST_PASSWORD)
         return fail_field(cx, E_INVALID, "password",
                           "The password must have at least %d characters.", SHORTEST_PASSWORD);
     return password_hash(cx, salt, password, hash);

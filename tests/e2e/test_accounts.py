@@ -371,3 +371,11 @@ def test_no_worker_misses_a_stop_or_a_revoked_key(slipway, workspace, owner):
     owner.delete(f"/v1/keys/{made['id']}")
     for _ in range(32):
         assert assistant.request("GET", f"/v1/changes/{change['id']}").status == 401
+
+
+def test_a_password_is_the_same_however_its_accents_are_typed(slipway, workspace):
+    composed, decomposed = "Bj\u00f6rn bakes p\u00e2t\u00e9", "Bjo\u0308rn bakes pa\u0302te\u0301"
+    slipway.add_person(workspace.slug, ADA, decomposed, "owner")
+    for typed in (composed, decomposed):
+        try_sign_in(slipway, ADA, typed).expect(200)
+    try_sign_in(slipway, ADA, "Bjorn bakes pate").error(401, "unauthorized")

@@ -550,3 +550,13 @@ def test_a_set_that_lost_its_window_says_why(slipway, workspace, owner, agent, c
         slipway.command("restored")
     (row,) = inbox(owner)
     assert cause in row["sentence"]
+
+
+def test_the_receipt_of_a_set_approved_member_by_member_names_nobody(owner, agent, monday):
+    changes = [agent.file(), agent.file()]
+    weekly = monday()
+    for change in changes:
+        owner.approve(change)
+        owner.post(f"/v1/inbox/{change['id']}/shipped", {"url": "https://example.com/"})
+    receipts = [owner.get(f"/v1/changes/{each['id']}/receipt") for each in (weekly, changes[0])]
+    assert [r["approved_by"] for r in receipts] == [None, {"type": "person", "name": owner.email}]

@@ -165,3 +165,15 @@ def test_a_stop_that_lost_to_a_pull_request_makes_the_next_draft_need_a_person(
     assert desk.after(change, HOUR)["lifecycle"] == "failed"
     body = {"version": 1, "before": "We wait.", "draft": "We are waiting."}
     assert desk.agent.put(f"/v1/changes/{change['id']}/draft", body)["needs_person"]
+
+
+def test_after_a_stop_that_came_too_late_only_a_person_merges(workspace, desk, new_repository):
+    repository = new_repository("github", auto_merge=True)
+    repository.require_review()
+    change = desk.ship(repository.fix())
+    desk.agent.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+    repository.require_review(False)
+    assert desk.after(change, HOUR)["waiting_for"] == "merge"
+    merge(workspace.key("approve:*:*"), change).error(403, "person_required")
+    merge(desk.owner, change).expect(200)
+    assert desk.after(change, HOUR)["lifecycle"] == "live"
