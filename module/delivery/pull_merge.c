@@ -58,7 +58,12 @@ static enum outcome fail_as_conflicted(struct desk *desk, const struct commit *c
         desk->cx->arena, "%s conflicts with a newer edit to %s on %s.%s", desk_name(desk),
         commit->path, desk->pull.base,
         desk->pull.reverts ? "" : " Retry it to hold it against today's file, or have it revised.");
+    bool is_back = false;
+    enum outcome outcome =
+        desk->pull.reverts ? pull_finish_if_back(desk, commit, &is_back) : OUTCOME_DONE;
 
+    if (outcome != OUTCOME_DONE || is_back)
+        return outcome;
     return desk_transact(desk, fail_change, &(struct failure){ commit, why });
 }
 

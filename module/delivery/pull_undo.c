@@ -192,6 +192,20 @@ bool pull_plan_undo(struct desk *desk, const struct commit *commit, const struct
     return true;
 }
 
+enum outcome pull_finish_if_back(struct desk *desk, const struct commit *commit, bool *is_back)
+{
+    struct reversal reversal = { commit, { .path = commit->path } };
+    struct git_file on_base;
+    enum outcome outcome = git_read(desk->cx, desk->site, commit->path, desk->pull.base, &on_base);
+
+    if (outcome != OUTCOME_DONE)
+        return outcome;
+    if (!pull_plan_undo(desk, commit, &on_base, on_base.text, &reversal.verdict))
+        return OUTCOME_RETRY;
+    *is_back = reversal.verdict.is_back;
+    return *is_back ? desk_transact(desk, conclude, &reversal) : OUTCOME_DONE;
+}
+
 static enum outcome revert(struct desk *desk, const struct commits *shipped,
                            const struct commit *original)
 {

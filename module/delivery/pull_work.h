@@ -18,6 +18,8 @@ enum outcome pull_revert_next(struct desk *desk, bool *is_complete);
  * and our branch as `onto`. */
 bool pull_plan_undo(struct desk *desk, const struct commit *commit, const struct git_file *on_base,
                     const char *onto, struct undo_plan *plan);
+/* Finishes the undo of a revert's commit if someone has put its file back by hand. */
+enum outcome pull_finish_if_back(struct desk *desk, const struct commit *commit, bool *is_back);
 /* Under the lock: ends the undos that a revert was yet to get to. */
 bool pull_fail_undos(struct desk *desk, const char *why);
 

@@ -409,3 +409,18 @@ def test_it_is_live_only_if_the_merge_kept_it(new_repository, desk, before, draf
     repository.replace("Write to us.", "Send a card.", branch=repository.branch())
     repository.merge()
     assert desk.after(change)["lifecycle"] == ("failed" if is_taken_out else "live")
+
+
+@gitea_only_in_full
+def test_a_file_put_back_by_hand_is_no_conflict_for_its_revert(repository, desk):
+    change = desk.ship(repository.fix())
+    repository.merge()
+    desk.undo(desk.after(change))
+    repository.write(CONTACT, CONTACT_TEXT)
+    # As Gitea says while it checks again.
+    repository.proxy.on(
+        "GET", "/pulls/2$", status=200, body=repository.pull(2) | {"mergeable": False}, times=1
+    )
+
+    assert desk.after(change)["undo"]["state"] == "undone"
+    assert (repository.pull(2)["state"], repository.our_branches()) == ("closed", [])
