@@ -18,7 +18,7 @@ PASSAGE = "Come and see us."
 def weekly_ship(stage: Stage) -> Sides:
     gitea = Gitea(stage.home, tools.conda("gitea") / "bin" / "gitea")
     gitea.start()
-    paths = [f"content/page-{number}.md" for number in range(MEMBERS)]
+    paths = {f"content/page-{number}.md": f"{SITE}/page-{number}" for number in range(MEMBERS)}
     files = {
         path: f"{stage.inputs.change(path)['draft']}\n\n{PASSAGE}\n".encode() for path in paths
     }
@@ -33,9 +33,9 @@ def weekly_ship(stage: Stage) -> Sides:
     connection = {"type": "gitea", "site_url": SITE, "api_url": gitea.api().url}
     connection |= {"secret": gitea.token, "repository": repository, "base_branch": "main"}
     owner.post("/v1/connections", connection)
-    for path in paths:
+    for path, url in paths.items():
         fix = {"kind": "page_fix", "title": "Name the day", "class": "safe", "before": PASSAGE}
-        target = {"url": f"{SITE}/{path}", "path": path}
+        target = {"url": url, "path": path}
         agent.post("/v1/changes", {**fix, "draft": "Come on Monday.", "target": target})
     clocked.set_clock(timedelta(days=6))
     slipway.command("tick")
