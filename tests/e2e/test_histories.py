@@ -11,14 +11,14 @@ from harness.installation import Installation
 
 pytestmark = pytest.mark.promises
 
-# The promise, a file in module/, a piece of it, and what the broken build has there instead.
-REPEATED_STOP = "change->state == STATE_STOPPED && !withdrawn"
+REPEATED_STOP = "is_refused_already(action, change) &&\n"
 BASELINE_DIFFERS = "!digest_equal(change->baseline, digest_of(value))"
+# The promise, a file in module/, a piece of it, and what the broken build has there instead.
 BREAKAGES = {
     "short window": (1, "model/change.h", "WINDOW (48 *", "WINDOW (47 *"),
     "stale yes": (1, "operations/actions.c", "if (version == current)", "if (version <= current)"),
-    "late stop wins": (2, "policy/actions.c", REPEATED_STOP, "change_in(change, PAST_STOPPING)"),
-    "idle stop": (2, "policy/actions.c", REPEATED_STOP, "change_in(change, STOPPABLE)"),
+    "late stop wins": (2, "policy/actions.c", REPEATED_STOP, "change_in(change, SHIPPED) &&"),
+    "idle stop": (2, "policy/actions.c", REPEATED_STOP, "change_in(change, STOPPABLE) &&"),
     "no page moves": (3, "delivery/examination.c", BASELINE_DIFFERS, "false"),
     "blind undo": (3, "delivery/undo.c", "&& !is_ours)", "&& !(onto = stored))"),
     "no proposal": (4, "operations/brand_book.c", "== ACTOR_ASSISTANT", "== ACTOR_SYSTEM"),
@@ -34,7 +34,8 @@ def test_the_promises_hold_in_random_histories(slipway, new_site, ordeal, kind):
 
 def test_each_breakage_still_fits_the_source():
     for name, (_, file, piece, _) in BREAKAGES.items():
-        assert (CHECKOUT / "module" / file).read_text().count(piece) == 1, name
+        places = (CHECKOUT / "module" / file).read_text().count(piece)
+        assert places == 1, f"Say in BREAKAGES how to break this now: {name}"
 
 
 @pytest.fixture(scope="module")
