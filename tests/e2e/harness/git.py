@@ -9,6 +9,7 @@ import pytest
 from harness.installation import unique
 from harness.waiting import eventually
 from sandbox.client import Client
+from sandbox.home import wait_until
 
 CONTACT = "content/contact.md"
 PRICING = "content/pricing/index.md"
@@ -163,9 +164,15 @@ class GiteaRepository(Repository):
         return super().messages(number)
 
     def merge(self, number=1, method="squash"):
-        """Gitea refuses while it is still checking the pull request."""
-        route = f"/pulls/{number}/merge"
-        eventually(lambda: self.api.request("POST", route, {"Do": method}).status == 200)
+        """Gitea refuses while it is still checking the pull request, and a look restarts that."""
+        answers = []
+
+        def is_merged():
+            self.pull(number)
+            answers.append(self.api.request("POST", f"/pulls/{number}/merge", {"Do": method}))
+            return answers[-1].status == 200
+
+        assert wait_until(is_merged, 30), (answers[-1].text, self.pull(number))
 
     def require_review(self, is_required=True):
         if not is_required:
