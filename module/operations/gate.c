@@ -1,11 +1,11 @@
 #include "operations/gate.h"
 
+#include "operations/caps.h"
 #include "operations/refusals.h"
 #include "operations/sets.h"
 #include "policy/connection.h"
 #include "policy/sets.h"
 #include "store/connections.h"
-#include "store/workspaces.h"
 
 bool dossier_connection(const struct dossier *dossier, const struct connection **connection)
 {
@@ -43,20 +43,6 @@ bool change_place(struct dossier *dossier, const char *text)
            set_offer(dossier);
 }
 
-static bool count_against_cap(struct dossier *dossier)
-{
-    const struct workspace *workspace = &dossier->session->workspace;
-    enum lane lane = change_lane(&dossier->change);
-    struct cap cap;
-
-    if (dossier->change.yes == YES_PERSON || dossier->change.state == STATE_CLAIMED)
-        return true;
-    if (!store_cap(dossier->cx, workspace, lane, &cap))
-        return false;
-    cap.shipped_today++;
-    return store_cap_save(dossier->cx, workspace, lane, &cap);
-}
-
 static bool ask_gate(struct dossier *dossier, const char *page, bool has_connection,
                      struct gate *gate)
 {
@@ -65,13 +51,10 @@ static bool ask_gate(struct dossier *dossier, const char *page, bool has_connect
                                 .workspace = &dossier->session->workspace,
                                 .now = cx->now,
                                 .has_connection = has_connection };
-    struct cap cap = { .daily_cap = 1 };
 
     if (!refusals_consult(dossier, page, &facts.refused_before) ||
-        (facts.change->yes != YES_PERSON &&
-         !store_cap(cx, facts.workspace, change_lane(facts.change), &cap)))
+        !cap_is_spent(dossier, &facts.cap_is_spent))
         return false;
-    facts.cap_is_spent = cap.shipped_today >= cap.daily_cap;
     *gate = policy_gate(cx->arena, &facts);
     return true;
 }
@@ -84,7 +67,7 @@ static bool hand_over(struct dossier *dossier, struct step step, const char *why
     step.reason = why;
     step.text = arena_format(arena, "%s%s%s It is a paste item for a person to put live.",
                              step.text ? step.text : "", step.text ? " " : "", why);
-    return count_against_cap(dossier) && change_move(dossier, step);
+    return change_move(dossier, step);
 }
 
 static bool turn_back(struct dossier *dossier, struct gate gate, bool has_connection)
@@ -170,8 +153,7 @@ bool change_claim(struct dossier *dossier, const char *text)
 {
     if (dossier->change.state == STATE_CLAIMED)
         return change_save(dossier);
-    return count_against_cap(dossier) &&
-           change_move(dossier, (struct step){ .to = STATE_CLAIMED, .text = text });
+    return change_move(dossier, (struct step){ .to = STATE_CLAIMED, .text = text });
 }
 
 static bool is_unblocked(const struct change *change)

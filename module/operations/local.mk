@@ -15,6 +15,7 @@ libslipway_a_SOURCES += module/operations/throttle.c module/operations/throttle.
 libslipway_a_SOURCES += module/operations/workspace_add.c module/operations/workspace_add.h
 libslipway_a_SOURCES += module/operations/assessment.c module/operations/assessment.h
 libslipway_a_SOURCES += module/operations/autonomy.c module/operations/autonomy.h
+libslipway_a_SOURCES += module/operations/caps.c module/operations/caps.h
 libslipway_a_SOURCES += module/operations/decisions.c module/operations/decisions.h
 libslipway_a_SOURCES += module/operations/dossier.c module/operations/dossier.h
 libslipway_a_SOURCES += module/operations/drafting.c module/operations/drafting.h

@@ -2,6 +2,7 @@
 
 #include "base/log.h"
 #include "base/strings.h"
+#include "operations/caps.h"
 #include "operations/notices.h"
 #include "operations/sets.h"
 #include "policy/lifecycle.h"
@@ -176,6 +177,8 @@ bool change_move(struct dossier *dossier, struct step step)
                     lifecycle_names[state_lifecycle(change->state)],
                     lifecycle_names[state_lifecycle(step.to)]);
     }
+    if (!cap_follow_move(dossier, step.to))
+        return false;
     if (change->number == 0)
         events |= EMIT(EVENT_FILED);
     /* A later yes to the set must not cover text that the set never showed. */

@@ -2,7 +2,6 @@
 
 #define PLACED (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES) | IN(STATE_WINDOW))
 #define APPROVED (IN(STATE_QUEUED) | IN(STATE_PASTE))
-#define RETURNED (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES))
 
 /* Nothing is written except from STATE_CLAIMED, which only STATE_QUEUED leads to and which leads
  * to no refusal: that is how a stop and a pass have exactly one winner. */

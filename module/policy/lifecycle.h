@@ -10,6 +10,7 @@
      IN(STATE_PASTE) | IN(STATE_FAILED))
 /* Those in which a pass has taken it, and it could still fail and be written again. */
 #define TAKEN (IN(STATE_CLAIMED) | IN(STATE_MERGE) | IN(STATE_UNPUBLISHED))
+#define RETURNED (IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES))
 #define SHIPPED (IN(STATE_LIVE) | IN(STATE_CHECKED))
 #define REFUSED (IN(STATE_STOPPED) | IN(STATE_DECLINED))
 

@@ -98,6 +98,18 @@ def test_a_deleted_draft_fails_and_a_retry_makes_it_again(desk, wordpress):
     assert statuses(wordpress) == ["draft", "trash"]
 
 
+def test_after_a_stop_that_came_too_late_only_a_person_makes_a_draft_again(desk, wordpress):
+    only_as_drafts(desk, wordpress)
+    approver = desk.workspace.key("approve:*:*")
+    change = desk.after(approver.approve(desk.article(wordpress)))
+    assert standing(change) == UNPUBLISHED
+    desk.agent.try_act(change, "stop", reason="wrong").error(409, "veto_lost_race")
+    wordpress.api().delete(wordpress.posts()[0].route)
+    assert desk.after(change, MINUTE)["lifecycle"] == "failed"
+    approver.try_act(change, "retry", version=1).error(403, "person_required")
+    assert standing(desk.retry(change)) == UNPUBLISHED
+
+
 def test_undoing_a_draft_that_was_scheduled_keeps_it_from_appearing(desk, wordpress):
     only_as_drafts(desk, wordpress)
     change = desk.ship(desk.article(wordpress))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import HOUR, MINUTE
+from harness import DAY, HOUR, MINUTE
 from harness.destinations import KEEP_CONTENT
 from harness.shipping import NEW, OLD, standing, timeline
 
@@ -106,6 +106,49 @@ def test_a_write_that_never_arrived_passes_the_gate_again(desk, page, proxy):
     desk.hold(False)
     desk.after(change, HOUR)
     assert page.stored() == OLD
+
+
+@pytest.fixture
+def approver(desk):
+    """A key whose yeses count against a daily cap of one."""
+    desk.workspace.set_level("L2", daily_cap=1)
+    return desk.workspace.key("approve:*:*")
+
+
+def test_a_claim_that_the_hold_returned_counts_once_against_the_cap(desk, page, proxy, approver):
+    proxy.on("POST", status=502, times=1)
+    change = desk.after(approver.approve(desk.fix(page)))
+    desk.hold()
+    desk.after(change, MINUTE)
+    desk.hold(False)
+    assert standing(desk.after(change, 10 * MINUTE)) == LIVE
+    assert "daily cap" in approver.approve(desk.agent.file())["sentence"]
+
+
+@pytest.mark.parametrize("edit", [MINE, "<p>We have moved.</p>"], ids=["moved", "gone"])
+def test_a_claim_that_was_sent_back_frees_its_place_under_the_cap(
+    desk, page, proxy, approver, edit
+):
+    proxy.on("POST", status=502, times=1)
+    change = desk.after(approver.approve(desk.fix(page)))
+    page.edit(content=edit)
+    assert desk.after(change, 10 * MINUTE)["lifecycle"] == "drafted"
+    assert standing(approver.approve(desk.agent.file())) == ("drafted", "paste")
+
+
+@pytest.mark.parametrize("claim", ["yesterday's", "a person's"])
+def test_a_claim_that_took_no_place_under_todays_cap_frees_none(
+    desk, page, proxy, approver, clock, claim
+):
+    proxy.on("POST", status=502, times=1)
+    giver = desk.owner if claim == "a person's" else approver
+    change = desk.after(giver.approve(desk.fix(page)))
+    if giver is approver:
+        clock.advance(DAY)
+    assert standing(approver.approve(desk.agent.file())) == ("drafted", "paste")
+    page.edit(content=MINE)
+    assert desk.after(change, 10 * MINUTE)["lifecycle"] == "drafted"
+    assert "daily cap" in approver.approve(desk.agent.file())["sentence"]
 
 
 def test_a_dropped_script_is_failed_even_if_the_site_touched_up_other_markup(desk, page):

@@ -1,0 +1,14 @@
+/* Each lane's daily count of what ships without a person's yes. Call these under the lock. */
+#ifndef SLIPWAY_OPERATIONS_CAPS_H
+#define SLIPWAY_OPERATIONS_CAPS_H
+
+#include "operations/dossier.h"
+
+/* Whether the change needs a place under today's cap, and none is left. */
+bool cap_is_spent(const struct dossier *dossier, bool *is_spent);
+
+/* Before the change moves to `to`. A claim or a paste item takes a place, and a claim that is
+ * returned unwritten frees it. One that fails keeps it, since it may have reached the site. */
+bool cap_follow_move(const struct dossier *dossier, enum state to);
+
+#endif
