@@ -1,5 +1,7 @@
 """Set-up, Settings and the Brand Book in Chromium."""
 
+from urllib.parse import urlsplit
+
 from test_app_brand_book import pause_a_playbook
 from test_app_setup import token_file
 
@@ -29,6 +31,25 @@ def test_from_nothing_to_a_connected_wordpress_and_a_first_change(
     faults += browser.audit("first-steps")
     browser.press("Edit a page")
     assert "Contact" in browser.text
+    assert faults == []
+
+
+def test_an_owner_without_a_shell_checks_the_installation_and_gets_back_in(browser, slipway, owner):
+    browser.open("/setup")
+    browser.fill("Set-up token", token_file(slipway).read_text().strip())
+    browser.press("Continue")
+    browser.press("Check the installation")
+    browser.click("I have restored a backup")
+    browser.click("Someone cannot sign in")
+    faults = browser.audit("upkeep")
+    browser.fill("Their email", owner.email)
+    browser.press("Make a reset link")
+    faults += browser.audit("reset-link")
+    browser.open(urlsplit(browser.find("textarea").get_attribute("value")).path)
+    faults += browser.audit("reset")
+    browser.find("[type=password]").send_keys("another long password")
+    browser.press("Save the password")
+    assert "Inbox" in browser.text
     assert faults == []
 
 
