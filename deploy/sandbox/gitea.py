@@ -14,6 +14,7 @@ from sandbox.client import Client
 from sandbox.home import Home, Process, find_program, free_port, run
 
 USER = "bot"
+# Gitea's in-memory queue would be quicker, but can leave a pull request "checking" for good.
 SETTINGS = """WORK_PATH={root}
 [server]
 HTTP_ADDR=127.0.0.1
@@ -27,8 +28,6 @@ SQLITE_JOURNAL_MODE=WAL
 SQLITE_TIMEOUT=20000
 [security]
 INSTALL_LOCK=true
-[queue]
-TYPE=channel
 [log]
 LEVEL=Warn
 ROOT_PATH={root}
