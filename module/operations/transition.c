@@ -138,7 +138,7 @@ static void enter(struct change *change, const struct step *step, int64_t now)
     change_flag(change, FLAG_AWAITS_UNBLOCKING,
                 step->to == STATE_NEEDS_DRAFT && change->check == CHECK_BLOCKED &&
                     (step->sent_back || !(step->events & EMIT(EVENT_REGENERATE_REQUESTED))));
-    if (!change_in(change, IN(STATE_NEEDS_DRAFT) | IN(STATE_NEEDS_YES)))
+    if (!change_in(change, RETURNED))
         change_flag(change, FLAG_WINDOW_OWED, false);
     if (policy_awaits_verdict(change))
         change_flag(change, FLAG_WANTS_PASS, true);
